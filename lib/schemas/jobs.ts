@@ -1,0 +1,83 @@
+import { z } from "zod";
+import { JobSpec } from "./job-spec";
+import { Header, Payload } from "./records";
+import { Offset } from "./topics";
+
+export const JobState = z
+  .enum(["starting", "running", "waiting", "pausing", "paused", "halted"])
+  .describe("`waiting` retries by itself; `halted` needs a fix and then a resume.");
+export type JobState = z.infer<typeof JobState>;
+
+export const Counts = z.object({
+  read: z.number().describe("Records read."),
+  written: z.number().describe("Rows written, including those that a newer row replaced."),
+  deadLetters: z.number(),
+  skipped: z.number().describe("Records that make no row, such as tombstones."),
+});
+export type Counts = z.infer<typeof Counts>;
+
+export const Percentiles = z.object({ p50: z.number(), p95: z.number(), p99: z.number() });
+export type Percentiles = z.infer<typeof Percentiles>;
+
+export const JobPartition = z.object({
+  topic: z.string(),
+  partition: z.int(),
+  position: Offset.nullable().describe("Null until the first commit."),
+  end: Offset.nullable(),
+  lag: z.number().nullable().describe("Offsets between position and end; null when unknown."),
+  worker: z.string().nullable(),
+});
+export type JobPartition = z.infer<typeof JobPartition>;
+
+export const Job = z
+  .object({
+    name: z.string(),
+    state: JobState,
+    reason: z.string().nullable().describe("Why it is waiting or halted, and what to do."),
+    revision: z.int(),
+    createdAt: z.number(),
+    spec: JobSpec,
+    rowsPerSecond: z.number().nullable().describe("Over the last 5 seconds."),
+    batchLatencyMs: Percentiles.nullable().describe("Over the last minute; null with no batches."),
+    lag: z.number().nullable().describe("Over all partitions; null when any is unknown."),
+    counts: Counts.nullable().describe("As committed; null when Kafka cannot be read."),
+    lastWriteAt: z.number().nullable(),
+    partitions: z.array(JobPartition),
+  })
+  .meta({ id: "Job" });
+export type Job = z.infer<typeof Job>;
+
+export const JobEdit = z.strictObject({
+  spec: JobSpec,
+  revision: z.int().describe("The revision that was edited. A stale one is a conflict."),
+});
+
+const Series = z.array(z.number().nullable());
+
+export const JobMetrics = z
+  .object({
+    times: z.array(z.number()).describe("Milliseconds since 1970, rising."),
+    rowsPerSecond: Series,
+    lag: Series,
+    p50: Series,
+    p95: Series,
+    p99: Series,
+  })
+  .describe("The last 15 minutes. Latencies are in milliseconds; null is a gap.")
+  .meta({ id: "JobMetrics" });
+export type JobMetrics = z.infer<typeof JobMetrics>;
+
+export const DeadLetter = z
+  .object({
+    topic: z.string(),
+    partition: z.int(),
+    offset: Offset,
+    setAsideAt: z.number(),
+    reason: z.string(),
+    field: z.string().nullable(),
+    key: Payload.nullable(),
+    value: Payload.nullable(),
+    headers: z.array(Header),
+  })
+  .meta({ id: "DeadLetter" });
+export type DeadLetter = z.infer<typeof DeadLetter>;
