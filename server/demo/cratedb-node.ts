@@ -1,4 +1,3 @@
-import { chown, mkdir, writeFile } from "node:fs/promises";
 import { totalmem } from "node:os";
 import { join } from "node:path";
 import { stringify } from "yaml";
@@ -6,7 +5,7 @@ import { WeirError } from "@/lib/errors";
 import { LOOPBACK, startOnPorts } from "./ports";
 import type { ServerFolder } from "./server-folder";
 import { launchServer } from "./server-process";
-import type { SystemUser } from "./unprivileged";
+import { type SystemUser, writeFileAs } from "./unprivileged";
 
 export type CrateNode = {
   folder: ServerFolder;
@@ -34,8 +33,10 @@ rootLogger.appenderRef.out.ref = out
 /** Runs bin/crate until it answers `login`. It admits the superuser only when that is the login. */
 export function launchCrateNode(node: CrateNode, login: Login) {
   const { folder, home, files, user, signal } = node;
+  const config = join(files, "config");
   return startOnPorts(folder.dir, ["psql", "http", "transport"], async (ports) => {
-    await writeConfig(node, settingsOf(files, ports, login));
+    await writeFileAs(user, join(config, "crate.yml"), stringify(settingsOf(files, ports, login)));
+    await writeFileAs(user, join(config, "log4j2.properties"), LOGGING);
     const execute = (statement: string) => post(ports.http, login, statement, signal);
     const giveUpOnTablesAt = Date.now() + TABLES_WITHIN_MS;
     const server = await launchServer(folder, {
@@ -44,7 +45,7 @@ export function launchCrateNode(node: CrateNode, login: Login) {
       args: ["-Cpath.conf=$CONFIG_DIR"],
       cwd: files,
       env: {
-        CONFIG_DIR: join(files, "config"),
+        CONFIG_DIR: config,
         CRATE_HEAP_SIZE: `${login === "superuser" ? 512 : heapMegabytes()}m`,
         CRATE_DISABLE_GC_LOGGING: "1",
       },
@@ -93,19 +94,6 @@ function settingsOf(files: string, ports: Ports, login: Login) {
         ? { user: "crate", protocol: "http", method: "trust" }
         : { method: "password" },
   };
-}
-
-async function writeConfig({ files, user }: CrateNode, settings: object): Promise<void> {
-  const config = join(files, "config");
-  const [settingsFile, loggingFile] = [
-    join(config, "crate.yml"),
-    join(config, "log4j2.properties"),
-  ];
-  await mkdir(config, { recursive: true });
-  await writeFile(settingsFile, stringify(settings));
-  await writeFile(loggingFile, LOGGING);
-  if (!user) return;
-  for (const path of [config, settingsFile, loggingFile]) await chown(path, user.uid, user.gid);
 }
 
 /** Returns the row count. Over HTTP, as only server/database speaks PostgreSQL's protocol. */

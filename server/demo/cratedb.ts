@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { WeirError } from "@/lib/errors";
 import { type CrateNode, launchCrateNode } from "./cratedb-node";
@@ -9,7 +8,7 @@ import { type Passwords, passwordsIn } from "./passwords";
 import { LOOPBACK } from "./ports";
 import { type ServerKind, startInFolder } from "./server-folder";
 import type { LocalDatabase, StartOptions } from "./types";
-import { databaseUser, reachableHome } from "./unprivileged";
+import { databaseUser, reachableHome, writeFileAs } from "./unprivileged";
 
 export type LocalCrateDb = LocalDatabase & {
   /** Without a login; requests to it need basic authentication. */
@@ -45,7 +44,7 @@ export function startCrateDb(options: StartOptions): Promise<LocalCrateDb> {
     if (!existsSync(loginsMarker)) {
       report("Setting up CrateDB");
       await createLogins(node, passwords);
-      await writeFile(loginsMarker, "");
+      await writeFileAs(user, loginsMarker, "");
     }
 
     report("Starting CrateDB");

@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
-import { rename, rm, writeFile } from "node:fs/promises";
+import { rename, rm } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { messageOf, WeirError } from "@/lib/errors";
 import { databaseFiles } from "./database-files";
 import { type Passwords, passwordsIn } from "./passwords";
 import { LOOPBACK, startOnPorts } from "./ports";
-import { type CommandOptions, runCommand } from "./run-command";
+import { runCommand } from "./run-command";
 import { type ServerKind, startInFolder } from "./server-folder";
 import { launchServer, serverEnvironment } from "./server-process";
 import type { LocalDatabase, StartOptions } from "./types";
-import { databaseUser, reachableHome } from "./unprivileged";
+import { databaseUser, reachableHome, type SystemUser, writeFileAs } from "./unprivileged";
 
 const POSTGRES: ServerKind = {
   name: "PostgreSQL",
@@ -29,6 +29,8 @@ const SETTINGS = [
   "--timezone=UTC",
 ];
 
+const PASSWORDS_ONLY = `host all all ${LOOPBACK}/32 scram-sha-256\n`;
+
 /** One PostgreSQL server with the database `weir`, on which every login needs its password. */
 export function startPostgres(options: StartOptions): Promise<LocalDatabase> {
   const { report, signal } = options;
@@ -39,7 +41,7 @@ export function startPostgres(options: StartOptions): Promise<LocalDatabase> {
     const files = await databaseFiles(folder.dir, user);
     const passwords = passwordsIn(folder.dir);
     if (!existsSync(join(files, "data"))) {
-      await createCluster(bin, files, passwords, { ...user, signal });
+      await createCluster(bin, files, passwords, user, signal);
     }
 
     return startOnPorts(folder.dir, ["psql"], async ({ psql }) => {
@@ -83,12 +85,14 @@ async function createCluster(
   bin: string,
   files: string,
   passwords: Passwords,
-  options: CommandOptions,
+  user: SystemUser | undefined,
+  signal: AbortSignal | undefined,
 ): Promise<void> {
   const draft = join(files, "draft");
   const run = (program: string, args: string[], input?: string) =>
     runCommand(join(bin, program), args, {
-      ...options,
+      ...user,
+      signal,
       cwd: files,
       env: serverEnvironment(),
       input,
@@ -109,13 +113,13 @@ async function createCluster(
       "--locale-provider=builtin",
       "--builtin-locale=C.UTF-8",
     ]);
-    await writeFile(join(draft, "pg_hba.conf"), `host all all ${LOOPBACK}/32 scram-sha-256\n`);
+    await writeFileAs(user, join(draft, "pg_hba.conf"), PASSWORDS_ONLY);
     // Single-user mode has no socket, so there is never a moment without passwords.
     const singleUser = ["--single", "-D", draft, "-c", "exit_on_error=on", "postgres"];
     await run("postgres", singleUser, `${statements.join("\n")}\n`);
     await rename(draft, join(files, "data"));
   } catch (cause) {
-    options.signal?.throwIfAborted();
+    signal?.throwIfAborted();
     throw new WeirError(
       "unavailable",
       `Cannot create the PostgreSQL database (${messageOf(cause)}). Check the free space and permissions of ${files}.`,

@@ -1,5 +1,5 @@
 import { cp, realpath, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { WeirError } from "@/lib/errors";
 import { cached, shortHash } from "./cache";
 import { runsAsRoot } from "./cache-dir";
@@ -26,6 +26,12 @@ export async function databaseUser(): Promise<SystemUser | undefined> {
 /** Whether the user may enter this folder or run this program, through every folder above it. */
 export function canReach(user: SystemUser, path: string): Promise<boolean> {
   return succeeds("test", ["-x", path], user);
+}
+
+/** For files in the user's own folders, where root could be led astray by a link. */
+export async function writeFileAs(user: SystemUser | undefined, file: string, text: string) {
+  await runCommand("mkdir", ["-p", dirname(file)], user);
+  await runCommand("tee", [file], { ...user, input: text });
 }
 
 /** `home`, or a copy of it in the cache when the user cannot run its `program` where it is. */
