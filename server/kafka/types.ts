@@ -49,3 +49,28 @@ export interface NewRecord {
   headers?: RecordHeader[];
   timestamp?: number;
 }
+
+export interface PartitionInfo {
+  partition: number;
+  /** Null while the partition is offline. */
+  leader: number | null;
+  leaderEpoch: number;
+  replicas: number[];
+  inSync: number[];
+}
+
+export interface TopicInfo {
+  name: string;
+  /** Changes when the topic is deleted and created again. */
+  id: string;
+  internal: boolean;
+  /** In order, so a partition's number is its index. */
+  partitions: PartitionInfo[];
+}
+
+/** What a group's coordinator checks before it accepts a commit. */
+export interface MemberIdentity {
+  group: string;
+  memberId: string;
+  generation: number;
+}
