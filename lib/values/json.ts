@@ -1,0 +1,55 @@
+import { parse as parseLosslessly } from "lossless-json";
+import type { Value } from "./types";
+
+/** A JSON number as it was written. */
+export class ExactNumber {
+  constructor(readonly literal: string) {}
+}
+
+export type Json = null | boolean | number | string | ExactNumber | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json };
+
+export function isJsonObject(value: Json | undefined): value is JsonObject {
+  return (
+    typeof value === "object" &&
+    value !== null &&
+    !Array.isArray(value) &&
+    !(value instanceof ExactNumber)
+  );
+}
+
+// A double holds any 15 digits, and any two-digit exponent.
+const MAY_LOSE_DIGITS = /\d[\d.]{15}|\d[eE][+-]?\d{3,}\s*(?:[,\]}]|$)/;
+
+/** Every number keeps its value, though not its spelling: `48.0` may become 48. */
+export function parseJson(text: string): Json {
+  return MAY_LOSE_DIGITS.test(text) ? parseJsonLiterally(text) : JSON.parse(text);
+}
+
+/** Every number is an `ExactNumber`. Three times slower than `parseJson`. */
+export function parseJsonLiterally(text: string): Json {
+  return parseLosslessly(text, null, {
+    parseNumber: (literal) => new ExactNumber(literal),
+    onDuplicateKey: ({ newValue }) => newValue,
+  }) as Json;
+}
+
+export function stringifyJson(value: Value): string {
+  if (typeof value === "number") return numberLiteral(value);
+  if (typeof value === "bigint") return String(value);
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  if (value instanceof ExactNumber) return value.literal;
+  if (Array.isArray(value)) return `[${value.map(stringifyJson).join(",")}]`;
+
+  let members = "";
+  for (const key in value) {
+    members += `${members && ","}${JSON.stringify(key)}:${stringifyJson(value[key] ?? null)}`;
+  }
+  return `{${members}}`;
+}
+
+function numberLiteral(value: number): string {
+  if (Object.is(value, -0)) return "-0.0";
+  // Written out, 1e20 would be read as an integer, and one that overflows 64 bits.
+  return Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : String(value);
+}

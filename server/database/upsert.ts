@@ -1,0 +1,65 @@
+import { type ColumnTransport, transportOf } from "./binary-array";
+import type { Dialect } from "./dialect";
+import { quote, quoteTable } from "./identifiers";
+import type { Row, Table } from "./table";
+
+/** SQL that is true when the incoming row may replace the stored one. */
+export type Guard = (
+  stored: (column: string) => string,
+  incoming: (column: string) => string,
+) => string;
+
+export interface UpsertOptions {
+  /** The columns on which rows conflict; none for a plain insert. */
+  key: string[];
+  guard: Guard | null;
+}
+
+/** The statements that write one choice of a table's columns. */
+export class Upsert {
+  /** Any number of rows, from one array per column. */
+  readonly manyRowsSql: string;
+  /** Exactly one row. Only in this form does CrateDB say what is wrong with it. */
+  readonly oneRowSql: string;
+  /** Every row that conflicts counts as written, so writing it again is harmless and shows. */
+  readonly updatesOnConflict: boolean;
+  private readonly transports: { index: number; transport: ColumnTransport }[];
+
+  constructor(dialect: Dialect, table: Table, leftOut: Set<number>, { key, guard }: UpsertOptions) {
+    const written = table.columns
+      .map((column, index) => ({ column, index, transport: transportOf(column, dialect) }))
+      .filter(({ column, index }) => column.generatedFrom === null && !leftOut.has(index));
+    this.transports = written;
+
+    // Neither a key nor what a generated key column is computed from can be assigned.
+    const fixed = new Set(key);
+    for (const column of table.columns) {
+      if (key.includes(column.name))
+        for (const input of column.generatedFrom ?? []) fixed.add(input);
+    }
+    const names = written.map(({ column }) => column.name);
+    const assigned = names.filter((name) => !fixed.has(name));
+    this.updatesOnConflict = key.length > 0 && assigned.length > 0;
+
+    const condition = guard?.(dialect.storedColumnSql, (name) => `excluded.${quote(name)}`) ?? null;
+    const action = this.updatesOnConflict
+      ? `UPDATE ${dialect.updateSql(assigned, condition)}`
+      : "NOTHING";
+    const onConflict =
+      key.length > 0 ? ` ON CONFLICT (${key.map(quote).join(", ")}) DO ${action}` : "";
+    const insert = `INSERT INTO ${quoteTable(table)}${dialect.storedRowAlias} (${names.map(quote).join(", ")})`;
+
+    const arrays = written.map(({ transport }, n) => `$${n + 1}::${transport.elementType}[]`);
+    const aliases = written.map((_, n) => `c${n}`);
+    const selected = written.map(({ transport }, n) => transport.convert(`c${n}`));
+    this.manyRowsSql = `${insert} (SELECT ${selected.join(", ")} FROM UNNEST(${arrays.join(", ")}) AS u(${aliases.join(", ")}))${onConflict}`;
+
+    // DO NOTHING would count a present row and a refused one alike; a duplicate's error tells them apart.
+    const firsts = written.map(({ transport }, n) => transport.convert(`((${arrays[n]})[1])`));
+    this.oneRowSql = `${insert} VALUES (${firsts.join(", ")})${this.updatesOnConflict ? onConflict : ""}`;
+  }
+
+  parametersFor(rows: Row[]): Buffer[] {
+    return this.transports.map(({ index, transport }) => transport.encode(rows, index));
+  }
+}
