@@ -110,12 +110,14 @@ test("a folder is refused while its Weir runs, and taken over after a SIGKILL", 
 });
 
 test("a server is out of Ctrl-C's reach, but stops when Weir exits without stopping it", async () => {
-  const { weir, postgres } = await startInAnotherProcess(ownDataDir());
+  const dataDir = ownDataDir();
+  const { weir, postgres } = await startInAnotherProcess(dataDir);
   const group = execFileSync("ps", ["-o", "pgid=", "-p", `${postgres.pid}`], { encoding: "utf8" });
   expect(Number(group)).toBe(postgres.pid);
 
   weir.stdin.end();
   await expect.poll(() => isRunning(postgres), { timeout: 20_000 }).toBe(false);
+  await start(dataDir);
 });
 
 test("a process that only reuses a leftover's pid is left alone", async () => {
