@@ -1,0 +1,96 @@
+import { json } from "@codemirror/lang-json";
+import { PostgreSQL, sql } from "@codemirror/lang-sql";
+import { Annotation, Compartment, Prec } from "@codemirror/state";
+import { EditorView, keymap, placeholder } from "@codemirror/view";
+import { basicSetup } from "codemirror";
+import { useEffect, useEffectEvent, useRef } from "react";
+import { editorTheme } from "./editor-theme";
+
+/** Column names by `schema.table`, for completion. */
+export interface Catalogue {
+  tables: Record<string, string[]>;
+  defaultSchema: string;
+}
+
+export interface EditorProps {
+  label: string;
+  language: "sql" | "json" | "text";
+  value: string;
+  onChange: (value: string) => void;
+  /** Called on Ctrl-Enter or Cmd-Enter. */
+  onSubmit?: () => void;
+  example?: string;
+  catalogue?: Catalogue;
+}
+
+const languageSlot = new Compartment();
+const fromProps = Annotation.define<true>();
+
+function languageSupport(language: EditorProps["language"], catalogue?: Catalogue) {
+  if (language === "text") return [];
+  if (language === "json") return json();
+  return sql({
+    dialect: PostgreSQL,
+    upperCaseKeywords: true,
+    schema: catalogue?.tables,
+    defaultSchema: catalogue?.defaultSchema,
+  });
+}
+
+export default function CodeMirror(props: EditorProps) {
+  const { label, language, value, example, catalogue } = props;
+  const host = useRef<HTMLDivElement>(null);
+  const editor = useRef<EditorView | null>(null);
+
+  const change = useEffectEvent((text: string) => props.onChange(text));
+  const submit = useEffectEvent(() => {
+    props.onSubmit?.();
+    return props.onSubmit !== undefined;
+  });
+  const createEditor = useEffectEvent(
+    (parent: HTMLElement) =>
+      new EditorView({
+        parent,
+        doc: value,
+        extensions: [
+          Prec.highest(keymap.of([{ key: "Mod-Enter", run: () => submit() }])),
+          basicSetup,
+          editorTheme,
+          languageSlot.of([]),
+          EditorView.lineWrapping,
+          EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+            const isTyped = !transactions.some((step) => step.annotation(fromProps));
+            if (docChanged && isTyped) change(state.doc.toString());
+          }),
+        ],
+      }),
+  );
+
+  useEffect(() => {
+    if (!host.current) return;
+    const view = createEditor(host.current);
+    editor.current = view;
+    return () => view.destroy();
+  }, []);
+
+  useEffect(() => {
+    editor.current?.dispatch({
+      effects: languageSlot.reconfigure([
+        languageSupport(language, catalogue),
+        EditorView.contentAttributes.of({ "aria-label": label }),
+        example ? placeholder(example) : [],
+      ]),
+    });
+  }, [language, catalogue, label, example]);
+
+  useEffect(() => {
+    const view = editor.current;
+    if (!view || view.state.doc.toString() === value) return;
+    view.dispatch({
+      changes: { from: 0, to: view.state.doc.length, insert: value },
+      annotations: fromProps.of(true),
+    });
+  }, [value]);
+
+  return <div ref={host} className="flex min-w-0 flex-1" />;
+}
