@@ -1,0 +1,5 @@
+import { DeadLettersTab } from "@/components/jobs/dead-letters-tab";
+
+export default function Page() {
+  return <DeadLettersTab />;
+}

@@ -1,0 +1,5 @@
+import { EditTab } from "@/components/jobs/edit-tab";
+
+export default function Page() {
+  return <EditTab />;
+}

@@ -1,0 +1,5 @@
+import { SpecTab } from "@/components/jobs/spec-tab";
+
+export default function Page() {
+  return <SpecTab />;
+}

@@ -1,0 +1,5 @@
+import { RecordsTab } from "@/components/records/records-tab";
+
+export default function Page() {
+  return <RecordsTab />;
+}

@@ -1,0 +1,5 @@
+import { PartitionsTab } from "@/components/topics/partitions-tab";
+
+export default function Page() {
+  return <PartitionsTab />;
+}

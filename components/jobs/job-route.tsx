@@ -1,0 +1,14 @@
+import { ArrowRight } from "lucide-react";
+import type { Job } from "@/lib/schemas/jobs";
+import { TableLink, TopicLinks } from "./end-links";
+
+/** Where a job reads and writes. */
+export function JobRoute({ job: { spec } }: { job: Job }) {
+  return (
+    <div className="flex flex-wrap items-center gap-2">
+      <TopicLinks topics={spec.source.topics} />
+      <ArrowRight aria-label="to" className="text-faint" />
+      <TableLink table={spec.destination.table} />
+    </div>
+  );
+}

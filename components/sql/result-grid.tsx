@@ -1,0 +1,65 @@
+import { useMemo, useState } from "react";
+import { CodeBlock } from "@/components/ui/code-block";
+import { DataGrid, type GridColumn } from "@/components/ui/data-grid";
+import { Dialog } from "@/components/ui/dialog";
+import { Section } from "@/components/ui/page";
+import type { SqlCell, SqlResult } from "@/lib/schemas/sql";
+
+const CHARACTER_PX = 7.3;
+const PADDING_PX = 26;
+const MOST_CHARACTERS = 60;
+const ROWS_MEASURED = 200;
+
+function Cell({ value }: { value: SqlCell | undefined }) {
+  if (value === null || value === "") {
+    return <span className="text-faint italic">{value === null ? "null" : "empty"}</span>;
+  }
+  return String(value);
+}
+
+function gridColumnsOf({ columns, rows }: SqlResult): GridColumn<SqlCell[]>[] {
+  const measured = rows.slice(0, ROWS_MEASURED);
+  return columns.map(({ name, type, kind }, place) => {
+    const longest = Math.max(0, ...measured.map((row) => String(row[place]).length));
+    // Digits cut off would make a number look like another.
+    const cellCharacters = kind === "number" ? longest + 3 : Math.min(longest, MOST_CHARACTERS);
+    return {
+      header: name,
+      hint: `${name}: ${type}`,
+      width: Math.ceil(Math.max(cellCharacters, name.length, 8) * CHARACTER_PX) + PADDING_PX,
+      numeric: kind === "number",
+      code: true,
+      cell: (row) => <Cell value={row[place]} />,
+    };
+  });
+}
+
+export function ResultGrid({ result }: { result: SqlResult }) {
+  const columns = useMemo(() => gridColumnsOf(result), [result]);
+  const [opened, setOpened] = useState<SqlCell[] | null>(null);
+  return (
+    <>
+      <DataGrid
+        label="Result"
+        columns={columns}
+        rows={result.rows}
+        onOpen={setOpened}
+        heightClass="max-h-[max(20rem,100dvh-20.5rem)]"
+      />
+      {opened && (
+        <Dialog title="Row" place="side" onClose={() => setOpened(null)}>
+          {result.columns.map(({ name, type, kind }, place) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: two columns can share a name
+            <Section key={place} title={name} note={type}>
+              {opened[place] === null || opened[place] === "" ? (
+                <Cell value={opened[place]} />
+              ) : (
+                <CodeBlock text={String(opened[place])} isJson={kind === "json"} />
+              )}
+            </Section>
+          ))}
+        </Dialog>
+      )}
+    </>
+  );
+}
