@@ -3,9 +3,10 @@ import { type Logger, pino } from "pino";
 export type { Logger };
 
 export const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;
+export type LogLevel = (typeof LOG_LEVELS)[number];
 
 /** JSON lines, to standard error unless a file is named. */
-export function createLogger(level: (typeof LOG_LEVELS)[number], file?: string): Logger {
+export function createLogger(level: LogLevel, file?: string): Logger {
   return pino(
     {
       level,

@@ -6,6 +6,7 @@ import { SqlRequest, SqlResult } from "@/lib/schemas/sql";
 import { Status } from "@/lib/schemas/status";
 import { NewTable, ProposalRequest, TableProposal, TableSummary } from "@/lib/schemas/tables";
 import { NewTopic, TopicDetail, TopicSummary } from "@/lib/schemas/topics";
+import { Orders, WorkerReport } from "@/lib/schemas/workers";
 import type { Endpoint } from "./endpoint";
 
 const Deleted = z.object({ deleted: z.string() });
@@ -148,5 +149,22 @@ export const endpoints = {
     path: "/api/jobs/{name}/dead-letters",
     summary: "A job's newest 200 dead letters",
     reply: z.object({ deadLetters: z.array(DeadLetter) }),
+  },
+
+  getOrders: {
+    method: "GET",
+    path: "/api/workers/orders",
+    summary: "The jobs that workers should run; waits for a change",
+    query: z.strictObject({ after: z.string().optional() }),
+    reply: Orders,
+    forWorkers: true,
+  },
+  reportWork: {
+    method: "POST",
+    path: "/api/workers/reports",
+    summary: "A worker's state and metrics",
+    body: WorkerReport,
+    reply: z.object({}),
+    forWorkers: true,
   },
 } as const satisfies Record<string, Endpoint>;

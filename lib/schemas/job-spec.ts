@@ -53,7 +53,10 @@ const TableDestination = z.strictObject({
     .array(ColumnSpec)
     .optional()
     .describe("Which field fills which column. Other fields match columns by name."),
-  ignore: z.array(z.string()).optional().describe("Fields to leave out of the table."),
+  ignore: z
+    .array(z.string())
+    .optional()
+    .describe("Fields to leave out, and columns to leave alone."),
   newFields: z
     .enum(["add", "dead-letter", "ignore"])
     .default("add")

@@ -1,0 +1,70 @@
+import type { JobSpec } from "@/lib/schemas/job-spec";
+import type { NewRecords, PrintQuery } from "@/lib/schemas/records";
+import type { SqlRequest } from "@/lib/schemas/sql";
+import type { ProposalRequest } from "@/lib/schemas/tables";
+import type { NewTopic } from "@/lib/schemas/topics";
+import type { Database } from "@/server/database/database";
+import { listTables } from "@/server/database/list-tables";
+import { runStatement } from "@/server/database/run-statement";
+import { createJob, deleteJob, editJob, pauseJob, resumeJob } from "@/server/jobs/change-job";
+import { describeJob, listJobs } from "@/server/jobs/describe-job";
+import type { JobContext } from "@/server/jobs/job-context";
+import { listDeadLetters } from "@/server/jobs/list-dead-letters";
+import { deleteTopic } from "@/server/kafka/admin";
+import type { Producer } from "@/server/kafka/producer";
+import { createTable } from "@/server/tables/create-table";
+import { proposeTable } from "@/server/tables/propose-table";
+import { addTopic } from "@/server/topics/create-topic";
+import { describeTopic } from "@/server/topics/describe-topic";
+import { listTopics } from "@/server/topics/list-topics";
+import { printRecords } from "@/server/topics/print-records";
+import { produceRecords } from "@/server/topics/produce-records";
+import { readStatus, type StatusContext } from "./status";
+
+export interface ConsoleContext extends JobContext, StatusContext {
+  producer: Producer;
+  /** Apart from `database`, so that users' slow statements cannot hold up the pages. */
+  sqlDatabase(): Database;
+  workerToken: string;
+}
+
+export type Services = ReturnType<typeof createServices>;
+
+/** Every operation, bound to the console's connections, for the route handlers to call. */
+export function createServices(context: ConsoleContext) {
+  const { cluster, producer, database, sqlDatabase, store, board } = context;
+  return {
+    log: context.log,
+    workerToken: context.workerToken,
+    workers: board,
+    status: () => readStatus(context),
+    topics: {
+      list: () => listTopics(cluster),
+      describe: (name: string) => describeTopic(cluster, name),
+      create: (topic: NewTopic) => addTopic(cluster, topic),
+      delete: (name: string) => deleteTopic(cluster, name),
+      print: (name: string, query: PrintQuery, signal: AbortSignal) =>
+        printRecords(cluster, name, query, signal),
+      produce: (name: string, records: NewRecords) => produceRecords(producer, name, records),
+    },
+    tables: {
+      list: () => listTables(database()),
+      propose: (request: ProposalRequest) => proposeTable(cluster, database(), request),
+      create: (ddl: string) => createTable(database(), ddl),
+      runSql: (request: SqlRequest, signal: AbortSignal) =>
+        runStatement(sqlDatabase(), request, signal),
+    },
+    jobs: {
+      list: () => listJobs(context),
+      describe: (name: string) => describeJob(context, name),
+      create: (spec: JobSpec) => createJob(context, spec),
+      edit: (name: string, edit: { spec: JobSpec; revision: number }) =>
+        editJob(context, name, edit),
+      pause: (name: string) => pauseJob(context, name),
+      resume: (name: string) => resumeJob(context, name),
+      delete: (name: string) => deleteJob(context, name),
+      metrics: (name: string) => board.historyOf(store.get(name).spec.name).metrics(),
+      deadLetters: (name: string) => listDeadLetters(context, name),
+    },
+  };
+}

@@ -1,0 +1,58 @@
+import { describeTopics } from "@/server/kafka/admin";
+import type { Cluster } from "@/server/kafka/cluster";
+import { readRanges } from "@/server/kafka/read-range";
+import type { KafkaRecord } from "@/server/kafka/types";
+import { partitionsOf, requireOffsets } from "@/server/runtime/positions";
+
+const SAMPLE_RECORDS = 1000;
+const LEAST_PER_END = 5;
+const MAX_SAMPLE_BYTES = 16 * 2 ** 20;
+
+/** Records from both ends of every partition, since producers change over a topic's life. */
+export async function sampleTopics(cluster: Cluster, topics: string[]): Promise<KafkaRecord[]> {
+  const partitions = partitionsOf(await describeTopics(cluster, topics));
+  const [starts, ends] = await Promise.all([
+    requireOffsets(cluster, partitions, "earliest"),
+    requireOffsets(cluster, partitions, "stable"),
+  ]);
+  const perEnd = Math.max(LEAST_PER_END, Math.ceil(SAMPLE_RECORDS / 2 / partitions.length));
+  const spans = starts.map((start, index) => ({
+    ...start,
+    end: ends[index]?.offset ?? start.offset,
+  }));
+
+  const heads = spans.map((span) => ({
+    ...span,
+    from: span.offset,
+    to: Math.min(span.offset + perEnd, span.end),
+  }));
+  const tails = heads.map((head) => ({
+    ...head,
+    from: Math.max(head.to, head.end - perEnd),
+    to: head.end,
+  }));
+  return (await Promise.all([heads, tails].map((ranges) => readUpToLimit(cluster, ranges)))).flat();
+}
+
+async function readUpToLimit(
+  cluster: Cluster,
+  ranges: Parameters<typeof readRanges>[1],
+): Promise<KafkaRecord[]> {
+  const byPartition = new Map(
+    ranges.map(({ topic, partition }) => [`${topic}/${partition}`, [] as KafkaRecord[]]),
+  );
+  let bytes = 0;
+  for await (const read of readRanges(
+    cluster,
+    ranges.filter(({ from, to }) => from < to),
+  )) {
+    if ("error" in read) throw read.error;
+    for (const record of read.records) {
+      byPartition.get(`${read.topic}/${read.partition}`)?.push(record);
+      bytes += record.value?.length ?? 0;
+    }
+    if (bytes > MAX_SAMPLE_BYTES / 2) break;
+  }
+  // In a fixed order, so that the same records always give the same columns.
+  return [...byPartition.values()].flat();
+}

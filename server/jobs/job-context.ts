@@ -1,0 +1,15 @@
+import type { Database } from "@/server/database/database";
+import type { Cluster } from "@/server/kafka/cluster";
+import type { Logger } from "@/server/logger";
+import type { JobStore } from "@/server/store/job-store";
+import type { WorkerBoard } from "./worker-board";
+
+/** What the operations on jobs work with. */
+export interface JobContext {
+  store: JobStore;
+  board: WorkerBoard;
+  cluster: Cluster;
+  /** Throws when none is configured. */
+  database(): Database;
+  log: Logger;
+}

@@ -1,0 +1,67 @@
+import { kindOf } from "@/lib/errors";
+import { deadLetterTopicOfJob } from "@/lib/schemas/job-spec";
+import { createTopic } from "@/server/kafka/admin";
+import type { Cluster } from "@/server/kafka/cluster";
+import type { KafkaRecord, NewRecord, RecordHeader } from "@/server/kafka/types";
+import type { SetAside } from "./program";
+
+const REASON = "weir.reason";
+const FIELD = "weir.field";
+const KEY = "weir.key";
+const TIMESTAMP = "weir.timestamp";
+/** Weir's headers come first, and the record's own follow them. */
+const OWN_HEADERS = [REASON, FIELD, KEY, TIMESTAMP];
+
+/** Keyed by origin, so that a replay shows once. The value is the original, byte for byte. */
+export function deadLetterRecord(job: string, letter: SetAside): NewRecord {
+  const { topic, generation, partition, record, reason, field } = letter;
+  return {
+    topic: deadLetterTopicOfJob(job),
+    key: Buffer.from(`${topic}/${generation}/${partition}/${record.offset}`),
+    value: record.value,
+    headers: [
+      { name: REASON, value: Buffer.from(reason) },
+      { name: FIELD, value: field === null ? null : Buffer.from(field) },
+      { name: KEY, value: record.key },
+      { name: TIMESTAMP, value: Buffer.from(String(record.timestamp)) },
+      ...record.headers,
+    ],
+  };
+}
+
+export interface StoredDeadLetter {
+  topic: string;
+  partition: number;
+  offset: string;
+  reason: string;
+  field: string | null;
+  key: Buffer | null;
+  headers: RecordHeader[];
+}
+
+export function readDeadLetter({ key, headers }: KafkaRecord): StoredDeadLetter {
+  const [topic = "", , partition, offset = ""] = String(key).split("/");
+  const own = (name: string) => headers.find((header) => header.name === name)?.value ?? null;
+  return {
+    topic,
+    partition: Number(partition),
+    offset,
+    reason: String(own(REASON)),
+    field: own(FIELD)?.toString() ?? null,
+    key: own(KEY),
+    headers: headers.slice(OWN_HEADERS.length),
+  };
+}
+
+export async function ensureDeadLetterTopic(cluster: Cluster, job: string): Promise<void> {
+  const configs = {
+    "cleanup.policy": "compact",
+    // A record that was compressed, or in a topic with a raised limit, must still fit.
+    "max.message.bytes": String(100 * 2 ** 20),
+  };
+  try {
+    await createTopic(cluster, { name: deadLetterTopicOfJob(job), partitions: 1, configs });
+  } catch (error) {
+    if (kindOf(error) !== "conflict") throw error;
+  }
+}

@@ -1,0 +1,128 @@
+import { randomUUID } from "node:crypto";
+import { WeirError } from "@/lib/errors";
+import { JobSpec } from "@/lib/schemas/job-spec";
+import type { SavedPosition } from "@/lib/schemas/workers";
+import type { Store } from "./store";
+
+export interface StoredJob {
+  spec: JobSpec;
+  revision: number;
+  /** Changes whenever workers must start the job again. */
+  runId: string;
+  paused: boolean;
+  haltReason: string | null;
+  /** A copy of its commits, since Kafka forgets an idle group after seven days. */
+  positions: SavedPosition[];
+  createdAt: number;
+}
+
+interface JobRow {
+  spec: string;
+  revision: number;
+  run_id: string;
+  paused: number;
+  halt_reason: string | null;
+  positions: string;
+  created_at: number;
+}
+
+export class JobStore {
+  constructor(private readonly store: Store) {}
+
+  list(): StoredJob[] {
+    return this.store.prepare("SELECT * FROM jobs ORDER BY name").all().map(fromRow);
+  }
+
+  find(name: string): StoredJob | null {
+    const row = this.store.prepare("SELECT * FROM jobs WHERE name = ?").get(name);
+    return row ? fromRow(row) : null;
+  }
+
+  get(name: string): StoredJob {
+    const job = this.find(name);
+    if (job) return job;
+    throw new WeirError("not-found", `There is no job named "${name}". Check the list of jobs.`);
+  }
+
+  refuseTakenName(name: string): void {
+    if (!this.find(name)) return;
+    throw new WeirError(
+      "conflict",
+      `A job named "${name}" exists already. Edit it, or choose another name.`,
+    );
+  }
+
+  add(spec: JobSpec): void {
+    this.refuseTakenName(spec.name);
+    this.run(
+      "INSERT INTO jobs (name, spec, revision, run_id, created_at) VALUES (?, ?, 1, ?, ?)",
+      spec.name,
+      JSON.stringify(spec),
+      randomUUID(),
+      Date.now(),
+    );
+  }
+
+  /** An edit is also a halted job's next try. */
+  replaceSpec(spec: JobSpec, editedRevision: number): void {
+    const isReplaced = this.run(
+      `UPDATE jobs SET spec = ?, revision = revision + 1, run_id = ?, halt_reason = NULL
+       WHERE name = ? AND revision = ?`,
+      JSON.stringify(spec),
+      randomUUID(),
+      spec.name,
+      editedRevision,
+    );
+    if (isReplaced) return;
+    throw new WeirError(
+      "conflict",
+      `You edited revision ${editedRevision} of "${spec.name}", but it is now at ${this.get(spec.name).revision}. Reload it and make your change again.`,
+    );
+  }
+
+  pause(name: string): void {
+    this.run("UPDATE jobs SET paused = 1 WHERE name = ?", name);
+  }
+
+  resume(name: string): void {
+    this.run(
+      `UPDATE jobs SET paused = 0, halt_reason = NULL, run_id = ?
+       WHERE name = ? AND (paused OR halt_reason IS NOT NULL)`,
+      randomUUID(),
+      name,
+    );
+  }
+
+  /** False when the job has moved on to another run, or was halted already. */
+  halt(runId: string, reason: string): boolean {
+    return this.run(
+      "UPDATE jobs SET halt_reason = ? WHERE run_id = ? AND halt_reason IS NULL",
+      reason,
+      runId,
+    );
+  }
+
+  savePositions(name: string, positions: SavedPosition[]): void {
+    this.run("UPDATE jobs SET positions = ? WHERE name = ?", JSON.stringify(positions), name);
+  }
+
+  remove(name: string): void {
+    this.run("DELETE FROM jobs WHERE name = ?", name);
+  }
+
+  private run(sql: string, ...values: (string | number)[]): boolean {
+    return this.store.prepare(sql).run(...values).changes > 0;
+  }
+}
+
+function fromRow(row: JobRow): StoredJob {
+  return {
+    spec: JobSpec.parse(JSON.parse(row.spec)),
+    revision: row.revision,
+    runId: row.run_id,
+    paused: row.paused === 1,
+    haltReason: row.halt_reason,
+    positions: JSON.parse(row.positions),
+    createdAt: row.created_at,
+  };
+}
