@@ -78,7 +78,7 @@ export async function* readRange(
   limits = PART_LIMITS,
 ): AsyncGenerator<KafkaRecord[]> {
   if (range.from >= range.to) return;
-  const feed = reader.open({ ...range, offset: range.from });
+  const feed = reader.open({ ...range, offset: range.from, prefetchUntil: range.to });
   try {
     while (feed.position < range.to) {
       await feed.ready();

@@ -4,9 +4,8 @@ import { closedError, thePartition } from "./errors";
 import type { Connection, Pool } from "./network/connection";
 import { groupBy, partitionKey } from "./protocol/by-topic";
 import { fetchFeeds } from "./reading/fetch-feeds";
-import { type Feed, type FeedOwner, PartitionFeed } from "./reading/partition-feed";
+import { type Feed, type FeedOwner, type FeedStart, PartitionFeed } from "./reading/partition-feed";
 import { Router } from "./reading/router";
-import type { PartitionOffset } from "./types";
 
 export type { Slice, TakeLimits } from "./reading/batch-queue";
 export type { Feed } from "./reading/partition-feed";
@@ -63,7 +62,7 @@ export class Reader {
   }
 
   /** A partition can be open only once at a time, as a Fetch can name it only once. */
-  open(at: PartitionOffset & { topicId: string }): Feed {
+  open(at: FeedStart): Feed {
     if (this.isClosed) throw closedError();
     if (this.feeds.has(partitionKey(at))) {
       throw new WeirError("internal", `This reader already has ${thePartition(at)} open.`);
@@ -98,9 +97,8 @@ export class Reader {
 
   private schedule(): void {
     const mayPrefetch = this.evictOverflow() < this.maxBufferedBytes * 0.75;
-    const fullAt = 2 * this.portionBytes;
-    const wantsFetch = (feed: PartitionFeed) =>
-      feed.isHungry || (mayPrefetch && !feed.isEvicted && feed.queue.heldBytes < fullAt);
+    const fullAt = mayPrefetch ? 2 * this.portionBytes : 0;
+    const wantsFetch = (feed: PartitionFeed) => feed.wantsFetch(fullAt);
 
     const running = [...this.feeds.values()].filter((feed) => !feed.isStopped);
     void this.router.route(running);

@@ -22,6 +22,12 @@ export interface Feed {
   close(): void;
 }
 
+export interface FeedStart extends PartitionOffset {
+  topicId: string;
+  /** For a bounded read: nothing is fetched ahead from this offset on. */
+  prefetchUntil?: number;
+}
+
 /** What a feed needs from its reader. */
 export interface FeedOwner {
   /** How much one feed should fetch, or inflate ahead, at a time. */
@@ -35,6 +41,7 @@ export class PartitionFeed implements Feed {
   readonly topic: string;
   readonly partition: number;
   readonly topicId: string;
+  readonly prefetchUntil: number;
   readonly queue: BatchQueue;
   stableEnd: number | null = null;
   /** Unset until the leader is found, and again when it may have moved. */
@@ -49,7 +56,7 @@ export class PartitionFeed implements Feed {
   /** After a failure, nothing is fetched until `ready` has reported it and is called again. */
   isStopped = false;
   /** After giving up its bytes to other feeds, it does not prefetch until it is used again. */
-  isEvicted = false;
+  private isEvicted = false;
   /** A caller is about to take, so evicting now could keep it from ever making progress. */
   isInflating = false;
   private isClosed = false;
@@ -57,12 +64,13 @@ export class PartitionFeed implements Feed {
   private readonly waiters = new Set<() => void>();
 
   constructor(
-    at: PartitionOffset & { topicId: string },
+    at: FeedStart,
     private readonly owner: FeedOwner,
   ) {
     this.topic = at.topic;
     this.partition = at.partition;
     this.topicId = at.topicId;
+    this.prefetchUntil = at.prefetchUntil ?? Number.POSITIVE_INFINITY;
     this.queue = new BatchQueue(at, at.offset);
   }
 
@@ -72,6 +80,12 @@ export class PartitionFeed implements Feed {
 
   get isCaughtUp(): boolean {
     return this.stableEnd !== null && this.queue.fetchOffset >= this.stableEnd;
+  }
+
+  /** `fullAt` is how many bytes it may hold and still fetch ahead. */
+  wantsFetch(fullAt: number): boolean {
+    if (this.queue.fetchOffset >= this.prefetchUntil) return this.isHungry && this.waiters.size > 0;
+    return this.isHungry || (!this.isEvicted && this.queue.heldBytes < fullAt);
   }
 
   take(limits: TakeLimits): Slice {
