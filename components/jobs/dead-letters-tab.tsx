@@ -25,15 +25,23 @@ const originOf = ({ topic, partition, offset }: DeadLetter) =>
 const COLUMNS: GridColumn<DeadLetter>[] = [
   {
     header: "Set aside",
+    minor: true,
     width: 166,
     code: true,
     cell: (letter) => <span className="text-muted">{formatTime(letter.setAsideAt)}</span>,
   },
   { header: "Reason", width: 300, grows: true, wraps: true, cell: (letter) => letter.reason },
-  { header: "Field", width: 120, code: true, cell: (letter) => letter.field ?? UNKNOWN },
-  { header: "Topic / partition / offset", width: 190, code: true, cell: originOf },
+  {
+    header: "Field",
+    minor: true,
+    width: 120,
+    code: true,
+    cell: (letter) => letter.field ?? UNKNOWN,
+  },
+  { header: "Topic / partition / offset", minor: true, width: 190, code: true, cell: originOf },
   {
     header: "Value",
+    minor: true,
     width: 240,
     code: true,
     cell: (letter) => <ValueLine payload={letter.value} />,

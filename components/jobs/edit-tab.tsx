@@ -79,7 +79,9 @@ function EditForm({ job, onReload }: { job: Job; onReload?: () => void }) {
               {...fields}
               isKeyless={findTable(tables, spec.destination.table)?.key.length === 0}
             />
-            <StartFields {...fields} hint="Applies only to partitions that have no position yet." />
+            <div className="grid gap-4 sm:grid-cols-2">
+              <StartFields {...fields} hint="Only where it has no position yet." />
+            </div>
           </fieldset>
         </Section>
         <Section title="Document" note="The same spec, with every key.">

@@ -13,7 +13,7 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { DeleteButton } from "@/components/ui/delete-button";
 import { LinkTabs } from "@/components/ui/link-tabs";
 import { Page } from "@/components/ui/page";
-import { QueryView } from "@/components/ui/query-view";
+import { QueryView, unlessGone } from "@/components/ui/query-view";
 import { formatCount } from "@/lib/format/numbers";
 import { jobQuery, useDeleteJob, useSetJobPaused } from "@/lib/queries/jobs";
 import { deadLetterTopicOfJob } from "@/lib/schemas/job-spec";
@@ -25,7 +25,7 @@ export function JobFrame({ children }: { children: ReactNode }) {
   const name = useRouteName();
   const query = useQuery(jobQuery(name));
   const pausing = useSetJobPaused(name);
-  const job = query.data;
+  const job = unlessGone(query);
   const isStopped = job?.state === "paused" || job?.state === "pausing" || job?.state === "halted";
   const deadLetters = job?.counts?.deadLetters ?? 0;
 

@@ -11,7 +11,8 @@ import { JobStateBadge } from "./job-state";
 const COLUMNS: GridColumn<Job>[] = [
   {
     header: "Job",
-    width: 180,
+    width: 140,
+    grows: true,
     code: true,
     cell: ({ name }) => (
       <Link href={paths.job(name)} prefetch={false} className="link">
@@ -22,6 +23,7 @@ const COLUMNS: GridColumn<Job>[] = [
   { header: "State", width: 112, cell: (job) => <JobStateBadge state={job.state} /> },
   {
     header: "Topic to table",
+    minor: true,
     width: 260,
     grows: true,
     code: true,
@@ -33,16 +35,24 @@ const COLUMNS: GridColumn<Job>[] = [
       </span>
     ),
   },
-  { header: "Rows/s", width: 90, numeric: true, cell: (job) => formatMeasure(job.rowsPerSecond) },
+  {
+    header: "Rows/s",
+    minor: true,
+    width: 90,
+    numeric: true,
+    cell: (job) => formatMeasure(job.rowsPerSecond),
+  },
   { header: "Lag", width: 104, numeric: true, cell: (job) => formatCount(job.lag) },
   {
     header: "Batch p99",
+    minor: true,
     width: 100,
     numeric: true,
     cell: (job) => formatMilliseconds(job.batchLatencyMs?.p99),
   },
   {
     header: "Dead letters",
+    minor: true,
     width: 108,
     numeric: true,
     cell: ({ name, counts }) =>

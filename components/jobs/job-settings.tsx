@@ -65,7 +65,7 @@ export function AdvancedFields({ spec, onChange, isKeyless }: SpecFields & { isK
       />
       <NumberField
         label="Longest wait (ms)"
-        hint="How long a record may wait for its batch to fill."
+        hint="For a batch to fill before it is written."
         value={batch.maxWaitMs}
         onChange={(maxWaitMs) => setBatch({ maxWaitMs })}
       />

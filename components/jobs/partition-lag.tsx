@@ -14,6 +14,7 @@ export function PartitionLag({ partitions }: { partitions: JobPartition[] }) {
     { header: "Lag", width: 104, numeric: true, cell: (it) => formatCount(it.lag) },
     {
       header: "",
+      minor: true,
       width: 120,
       grows: true,
       cell: ({ lag }) => (

@@ -11,7 +11,7 @@ export function SpecTab() {
   const { name, spec, revision, createdAt } = useJob();
   return (
     <div className="grid items-start gap-6 lg:grid-cols-[3fr_2fr]">
-      <Section title="Document" note="Save it as a file, and weir run can run it.">
+      <Section title="Document" note="The same in a file, the API and the form.">
         <CodeBlock text={JSON.stringify(spec, null, 2)} isJson />
       </Section>
       <Section title="Details">

@@ -35,8 +35,12 @@ export function KeyChoice({
           onChange={onChange}
         />
         {suggestedKey && suggestedKey.join() !== chosen.join() && (
-          <Button icon={KeyRound} onClick={() => onChange(suggestedKey)}>
-            Use ({suggestedKey.join(", ")}), unique in the sample
+          <Button
+            icon={KeyRound}
+            title="These columns are unique in the sample."
+            onClick={() => onChange(suggestedKey)}
+          >
+            Use ({suggestedKey.join(", ")})
           </Button>
         )}
         {!isByOrigin && (

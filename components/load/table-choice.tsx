@@ -20,7 +20,7 @@ const chooseTable = (table: string | null, ignore: string[] = []) => changeUrl({
 
 function describe({ columns, key }: TableSummary): string {
   const keyed = key.length > 0 ? `key (${key.join(", ")})` : "no key";
-  return `${plural(columns.length, "column")}, ${keyed}. Fields fill the columns of the same name.`;
+  return `${plural(columns.length, "column")}, ${keyed}.`;
 }
 
 export function TableChoice({ topic, table }: { topic: string; table: TableSummary | undefined }) {

@@ -16,6 +16,7 @@ import { PayloadLine, RecordContents, ValueLine } from "./payload";
 const COLUMNS: GridColumn<RecordLine>[] = [
   {
     header: "Time",
+    minor: true,
     hint: "The record's timestamp, in your time zone.",
     width: 196,
     code: true,
@@ -23,12 +24,24 @@ const COLUMNS: GridColumn<RecordLine>[] = [
       <span className="text-muted">{formatTime(record.timestamp, "millisecond")}</span>
     ),
   },
-  { header: "Partition", width: 76, numeric: true, cell: (record) => record.partition },
+  {
+    header: "Partition",
+    minor: true,
+    width: 76,
+    numeric: true,
+    cell: (record) => record.partition,
+  },
   { header: "Offset", width: 112, numeric: true, cell: (record) => formatCount(record.offset) },
-  { header: "Key", width: 130, code: true, cell: (record) => <PayloadLine payload={record.key} /> },
+  {
+    header: "Key",
+    minor: true,
+    width: 130,
+    code: true,
+    cell: (record) => <PayloadLine payload={record.key} />,
+  },
   {
     header: "Value",
-    width: 400,
+    width: 240,
     grows: true,
     code: true,
     cell: (record) => <ValueLine payload={record.value} />,

@@ -90,7 +90,7 @@ function NothingRun({ hasText, onChoose }: { hasText: boolean; onChoose: (sql: s
   ));
   return (
     <EmptyState icon={SquareTerminal} title="Nothing has run yet" action={!hasText && offers}>
-      Press Run, or Ctrl+Enter in the editor. The result shows as a grid or a live chart.
+      Press Run to see the result as a grid or a live chart.
     </EmptyState>
   );
 }

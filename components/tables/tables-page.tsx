@@ -32,9 +32,16 @@ const columnsWith = (jobs: Job[] | undefined): GridColumn<TableSummary>[] => [
       </Link>
     ),
   },
-  { header: "Columns", width: 90, numeric: true, cell: (table) => table.columns.length },
+  {
+    header: "Columns",
+    minor: true,
+    width: 90,
+    numeric: true,
+    cell: (table) => table.columns.length,
+  },
   {
     header: "Key",
+    minor: true,
     width: 220,
     grows: true,
     code: true,
@@ -42,6 +49,7 @@ const columnsWith = (jobs: Job[] | undefined): GridColumn<TableSummary>[] => [
   },
   {
     header: "Fed by",
+    minor: true,
     width: 220,
     code: true,
     cell: (table) => (jobs ? <JobLinks jobs={jobsFeeding(table, jobs)} /> : UNKNOWN),

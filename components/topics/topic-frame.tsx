@@ -12,7 +12,7 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { DeleteButton } from "@/components/ui/delete-button";
 import { LinkTabs } from "@/components/ui/link-tabs";
 import { Page } from "@/components/ui/page";
-import { QueryView } from "@/components/ui/query-view";
+import { QueryView, unlessGone } from "@/components/ui/query-view";
 import { changeUrl } from "@/components/ui/use-url-state";
 import { formatCount } from "@/lib/format/numbers";
 import { topicQuery, useDeleteTopic } from "@/lib/queries/topics";
@@ -21,7 +21,7 @@ import { topicQuery, useDeleteTopic } from "@/lib/queries/topics";
 export function TopicFrame({ children }: { children: ReactNode }) {
   const name = useRouteName();
   const query = useQuery(topicQuery(name));
-  const topic = query.data;
+  const topic = unlessGone(query);
   const isProducing = useSearchParams().has("produce");
   const tabs = [
     { label: "Records", href: paths.topic(name) },

@@ -22,7 +22,7 @@ import { CreateTopicDialog } from "./create-topic-dialog";
 const COLUMNS: GridColumn<TopicSummary>[] = [
   {
     header: "Topic",
-    width: 220,
+    width: 200,
     grows: true,
     code: true,
     cell: ({ name, internal }) => (
@@ -43,11 +43,12 @@ const COLUMNS: GridColumn<TopicSummary>[] = [
   },
   {
     header: "Partitions",
+    minor: true,
     width: 110,
     numeric: true,
     cell: (topic) => formatCount(topic.partitions),
   },
-  { header: "Replicas", width: 100, numeric: true, cell: (topic) => topic.replicas },
+  { header: "Replicas", minor: true, width: 100, numeric: true, cell: (topic) => topic.replicas },
 ];
 
 export function TopicsPage() {

@@ -1,6 +1,7 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { clsx } from "clsx";
 import { type MouseEvent, type ReactNode, useRef } from "react";
+import { useIsNarrow } from "./use-is-narrow";
 
 export interface GridColumn<Row> {
   header: string;
@@ -15,6 +16,8 @@ export interface GridColumn<Row> {
   code?: boolean;
   /** Breaks into lines instead of ending in an ellipsis. */
   wraps?: boolean;
+  /** Left out on a phone, to make room for the columns that matter most. */
+  minor?: boolean;
   cell: (row: Row) => ReactNode;
 }
 
@@ -23,7 +26,7 @@ const ROW_HEIGHT = 35;
 /** The console's one table. Only the rows in view are in the document. */
 export function DataGrid<Row>({
   label,
-  columns,
+  columns: allColumns,
   rows,
   onOpen,
   footer,
@@ -36,6 +39,8 @@ export function DataGrid<Row>({
   footer?: ReactNode;
   heightClass?: string;
 }) {
+  const isNarrow = useIsNarrow();
+  const columns = allColumns.filter((column) => !(isNarrow && column.minor));
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
     count: rows.length,

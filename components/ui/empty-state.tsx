@@ -18,7 +18,9 @@ export function EmptyState({
         <Icon className="size-4.5" />
       </div>
       <h2 className="font-semibold">{title}</h2>
-      {children && <p className="wrap-anywhere mt-1 max-w-md text-muted">{children}</p>}
+      {children && (
+        <p className="wrap-anywhere mt-1 max-w-md text-balance text-muted">{children}</p>
+      )}
       {action && <div className="mt-4 flex flex-wrap justify-center gap-2">{action}</div>}
     </div>
   );

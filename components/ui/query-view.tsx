@@ -23,7 +23,7 @@ export function QueryView<Data>({
   children: (data: Data) => ReactNode;
 }) {
   const error = useStandingError(query);
-  const isGone = error !== null && kindOf(error) === "not-found";
+  const isGone = isNotFound(error);
   const retry = (
     <Button icon={RefreshCw} busy={query.isFetching} onClick={() => query.refetch()}>
       Try again
@@ -58,6 +58,12 @@ export function QueryView<Data>({
     </>
   );
 }
+
+const isNotFound = (error: Error | null) => kindOf(error) === "not-found";
+
+/** A query's data, but not the old data of something that has since been deleted. */
+export const unlessGone = <Data,>(query: UseQueryResult<Data>) =>
+  isNotFound(query.error) ? undefined : query.data;
 
 /** A query without data forgets its error during each new try, which would flash the skeleton. */
 function useStandingError(query: UseQueryResult): Error | null {

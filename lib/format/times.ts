@@ -22,6 +22,12 @@ export function formatTime(epochMs: number, precision: "second" | "millisecond" 
   return `${parts.day} ${parts[precision]}`;
 }
 
+const zoneFormat = new Intl.DateTimeFormat("en-US", { timeZoneName: "short" });
+
+/** The reader's zone at that time, such as UTC or GMT+2. */
+export const zoneOf = (epochMs: number) =>
+  zoneFormat.formatToParts(epochMs).find((part) => part.type === "timeZoneName")?.value ?? "";
+
 export function formatAge(elapsedMs: number): string {
   const seconds = Math.floor(elapsedMs / 1000);
   if (seconds < 2) return "just now";

@@ -41,7 +41,7 @@ export function xAxis(current: () => ChartAxis): uPlot.Axis {
   return {
     ...AXIS_LOOK,
     size: 26,
-    space: isCategory ? 64 : 88,
+    space: (_plot, _axis, least, most) => (most - least > DAY_MS / 2 ? 88 : 56),
     grid: { show: false },
     ...(isCategory && { incrs: [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000] }),
     values: (plot, ticks, _axis, _space, step) => {
@@ -57,8 +57,7 @@ export function yAxis(format: (value: number) => string): uPlot.Axis {
     ...AXIS_LOOK,
     space: 36,
     values: (_plot, ticks) => ticks.map(format),
-    // The least width lines up the plots of charts that sit above one another.
     size: (_plot, labels: string[] | null) =>
-      Math.max(48, ...(labels ?? []).map((label) => label.length * CHARACTER_PX + 12)),
+      Math.max(36, ...(labels ?? []).map((label) => label.length * CHARACTER_PX + 12)),
   };
 }

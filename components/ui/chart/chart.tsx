@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from "react";
 import uPlot from "uplot";
 import { formatCompact, formatMeasure } from "@/lib/format/numbers";
 import type { ChartData } from "./chart-data";
+import { CursorLabel } from "./cursor-label";
 import { Legend } from "./legend";
 import { plotOptions } from "./plot-options";
 
@@ -78,8 +79,9 @@ export function Chart({
     setHidden(hidden.includes(series) ? hidden.filter((it) => it !== series) : [...hidden, series]);
 
   return (
-    <figure aria-label={label} className="min-w-0">
+    <figure aria-label={label} className="relative min-w-0">
       <div ref={host} style={{ height }} className="overflow-hidden" />
+      {cursor !== null && <CursorLabel x={data.x} index={cursor} />}
       <Legend
         data={data}
         cursor={cursor}

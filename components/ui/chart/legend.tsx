@@ -1,7 +1,6 @@
 import { clsx } from "clsx";
 import { UNKNOWN } from "@/lib/format/numbers";
-import { formatTime } from "@/lib/format/times";
-import { type ChartAxis, type ChartData, type ChartSeries, colourToken } from "./chart-data";
+import { type ChartData, type ChartSeries, colourToken } from "./chart-data";
 
 /** Each series' value under the crosshair, or else its last. Pressing a series hides it. */
 export function Legend({
@@ -51,13 +50,6 @@ export function Legend({
           {showsValues && <span className="font-medium">{shownValue(series)}</span>}
         </button>
       ))}
-      {cursor !== null && <span className="ml-auto text-muted">{placeOf(data.x, cursor)}</span>}
     </figcaption>
   );
-}
-
-function placeOf(x: ChartAxis, index: number): string | undefined {
-  if (x.kind === "category") return x.labels[index];
-  const value = x.values[index];
-  return x.kind === "time" && value !== undefined ? formatTime(value) : value?.toString();
 }

@@ -16,7 +16,7 @@ export function plotOptions(settings: PlotSettings): Omit<uPlot.Options, "width"
   const isBars = x.kind === "category";
   return {
     ms: 1,
-    padding: [8, 16, 0, 0],
+    padding: [8, 24, 0, 0],
     legend: { show: false },
     cursor: {
       y: false,

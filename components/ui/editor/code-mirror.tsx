@@ -1,16 +1,10 @@
 import { json } from "@codemirror/lang-json";
-import { PostgreSQL, sql } from "@codemirror/lang-sql";
 import { Annotation, Compartment, Prec } from "@codemirror/state";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
 import { basicSetup } from "codemirror";
-import { useEffect, useEffectEvent, useRef } from "react";
+import { useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
 import { editorTheme } from "./editor-theme";
-
-/** Column names by `schema.table`, for completion. */
-export interface Catalogue {
-  tables: Record<string, string[]>;
-  defaultSchema: string;
-}
+import { type Catalogue, sqlSupport } from "./sql-support";
 
 export interface EditorProps {
   label: string;
@@ -28,13 +22,7 @@ const fromProps = Annotation.define<true>();
 
 function languageSupport(language: EditorProps["language"], catalogue?: Catalogue) {
   if (language === "text") return [];
-  if (language === "json") return json();
-  return sql({
-    dialect: PostgreSQL,
-    upperCaseKeywords: true,
-    schema: catalogue?.tables,
-    defaultSchema: catalogue?.defaultSchema,
-  });
+  return language === "json" ? json() : sqlSupport(catalogue);
 }
 
 export default function CodeMirror(props: EditorProps) {
@@ -83,7 +71,8 @@ export default function CodeMirror(props: EditorProps) {
     });
   }, [language, catalogue, label, example]);
 
-  useEffect(() => {
+  // Before the next keystroke can arrive, or an older value would undo it.
+  useLayoutEffect(() => {
     const view = editor.current;
     if (!view || view.state.doc.toString() === value) return;
     view.dispatch({

@@ -17,7 +17,8 @@ const chrome = EditorView.theme({
   ".cm-cursor": { borderLeftColor: "var(--ink)" },
   ".cm-placeholder": { color: "var(--faint)" },
   ".cm-gutters": { background: "var(--surface)", color: "var(--faint)", border: "none" },
-  ".cm-lineNumbers .cm-gutterElement": { minWidth: "30px" },
+  ".cm-lineNumbers .cm-gutterElement": { minWidth: "32px", paddingRight: "8px" },
+  ".cm-gutter.cm-foldGutter": { display: "none !important" },
   ".cm-activeLine, .cm-activeLineGutter": { background: "transparent" },
   ".cm-selectionBackground, &.cm-focused > .cm-scroller > .cm-selectionLayer .cm-selectionBackground":
     { background: tint(22) },
@@ -29,7 +30,7 @@ const chrome = EditorView.theme({
     borderRadius: "6px",
     overflow: "hidden",
   },
-  ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--font-mono)" },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--font-mono)", maxHeight: "16em" },
   ".cm-tooltip.cm-tooltip-autocomplete > ul > li": { padding: "4px 10px" },
   ".cm-tooltip-autocomplete ul li[aria-selected]": { background: tint(16), color: "var(--ink)" },
   ".cm-completionIcon": { display: "none" },
