@@ -45,6 +45,10 @@ export class Cluster {
     this.shared = new Pool(this.dialer);
   }
 
+  get isClosed(): boolean {
+    return this.dialer.isClosed;
+  }
+
   /** Connections of the caller's own, for requests that wait. They close with the cluster. */
   newPool(): Pool {
     return new Pool(this.dialer);

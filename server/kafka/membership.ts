@@ -83,13 +83,15 @@ export class LiveMembership implements Membership {
     this.lease.end();
   }
 
+  /** The timer keeps the process alive: a member without partitions has nothing else to do so. */
   private scheduleBeat(): void {
+    if (this.cluster.isClosed) this.end();
     if (this.hasEnded) return;
     this.timer = setTimeout(async () => {
       if (++this.beats % BEATS_PER_TOPIC_CHECK === 0) void this.checkPartitionCounts();
       await this.beat();
       this.scheduleBeat();
-    }, HEARTBEAT_EVERY_MS).unref();
+    }, HEARTBEAT_EVERY_MS);
   }
 
   private async beat(): Promise<void> {

@@ -13,7 +13,7 @@ const REQUEST_TIMEOUT_MS = 20_000;
 /** Opens a cluster's sockets and knows them all, so that closing the cluster leaves none. */
 export class Dialer {
   private readonly channels = new Set<Channel>();
-  private closed = false;
+  isClosed = false;
 
   constructor(
     readonly settings: KafkaSettings,
@@ -21,7 +21,7 @@ export class Dialer {
   ) {}
 
   dial(address: Address): Channel {
-    if (this.closed) throw closedError();
+    if (this.isClosed) throw closedError();
     const channel: Channel = new Channel(address, this.settings, this.clientId, () =>
       this.channels.delete(channel),
     );
@@ -30,7 +30,7 @@ export class Dialer {
   }
 
   close(): void {
-    this.closed = true;
+    this.isClosed = true;
     for (const channel of this.channels) channel.close(closedError());
   }
 }

@@ -41,19 +41,23 @@ const ZSTD_AT_ONCE = 4;
 
 /** One partition's fetched batches, decoded only as far as they are taken. */
 export class BatchQueue {
-  /** Fetched and inflated bytes that are kept in memory. */
-  heldBytes = 0;
   /** Where the next fetch starts. */
   fetchOffset: number;
   private chunks: Chunk[] = [];
   private inflated = new Map<Batch, Buffer>();
   private cursor: RecordCursor | undefined;
+  private fetchedBytes = 0;
+  private inflatedBytes = 0;
 
   constructor(
     private readonly source: TopicPartition,
     public position: number,
   ) {
     this.fetchOffset = position;
+  }
+
+  get heldBytes(): number {
+    return this.fetchedBytes + this.inflatedBytes;
   }
 
   get isEmpty(): boolean {
@@ -68,7 +72,7 @@ export class BatchQueue {
     fetched.copy(data);
     const chunk = { data, batches, next: 0 };
     this.chunks.push(chunk);
-    this.heldBytes += costOf(chunk);
+    this.fetchedBytes += costOf(chunk);
     this.fetchOffset = last.nextOffset;
   }
 
@@ -77,7 +81,8 @@ export class BatchQueue {
     this.chunks = [];
     this.inflated = new Map();
     this.cursor = undefined;
-    this.heldBytes = 0;
+    this.fetchedBytes = 0;
+    this.inflatedBytes = 0;
     this.fetchOffset = this.position;
   }
 
@@ -97,25 +102,23 @@ export class BatchQueue {
   /** Inflates leading zstd batches, up to about `maxBytes`, as `takeInto` cannot wait for that. */
   async inflateAhead(maxBytes: number): Promise<void> {
     const { inflated } = this;
-    const waiting = this.leadingZstdBatches();
-    let bytes = 0;
-    for (let atOnce = 1; bytes < maxBytes; ) {
+    const waiting = this.zstdBatchesToInflate();
+    for (let atOnce = 1; this.inflatedBytes < maxBytes; ) {
       const group = takeFrom(waiting, atOnce);
       if (group.length === 0) return;
-      const bodies = await Promise.allSettled(
-        group.map(({ chunk, batch }) => inflated.get(batch) ?? inflateZstd(bodyOf(chunk, batch))),
-      );
-      if (inflated !== this.inflated) return;
-      const before = bytes;
+      const bodies = await Promise.allSettled(group.map(({ body }) => inflateZstd(body)));
+      const wasCleared = inflated !== this.inflated;
+      if (wasCleared) return;
+      const before = this.inflatedBytes;
       for (const [index, { batch }] of group.entries()) {
         const body = bodies[index] as PromiseSettledResult<Buffer>;
         // A bad batch is reported only when it is next, so that those before it are read.
-        if (body.status === "rejected" && bytes > 0) return;
+        if (body.status === "rejected" && inflated.size > 0) return;
         if (body.status === "rejected") throw this.unreadable(batch, body.reason);
         if (batch.nextOffset > this.position) this.keepInflated(batch, body.value);
-        bytes += body.value.length;
       }
-      atOnce = (bytes - before) * ZSTD_AT_ONCE < maxBytes ? ZSTD_AT_ONCE : 1;
+      const areSmall = (this.inflatedBytes - before) * ZSTD_AT_ONCE < maxBytes;
+      atOnce = areSmall ? ZSTD_AT_ONCE : 1;
     }
   }
 
@@ -164,13 +167,13 @@ export class BatchQueue {
     return new RecordCursor(chunk.data, batch, body);
   }
 
-  private *leadingZstdBatches(): Generator<{ chunk: Chunk; batch: Batch }> {
+  private *zstdBatchesToInflate(): Generator<{ batch: Batch; body: Buffer }> {
     for (const chunk of [...this.chunks]) {
       for (let index = chunk.next; index < chunk.batches.length; index++) {
         const batch = chunk.batches[index] as Batch;
-        if (!batch.hasRecords) continue;
+        if (!batch.hasRecords || this.inflated.has(batch)) continue;
         if (compressionOf(batch) !== "zstd") return;
-        yield { chunk, batch };
+        yield { batch, body: bodyOf(chunk, batch) };
       }
     }
   }
@@ -178,16 +181,16 @@ export class BatchQueue {
   private keepInflated(batch: Batch, body: Buffer): void {
     if (this.inflated.has(batch)) return;
     this.inflated.set(batch, body);
-    this.heldBytes += body.length;
+    this.inflatedBytes += body.length;
   }
 
   private drop(chunk: Chunk, batch: Batch): void {
     this.cursor = undefined;
-    this.heldBytes -= this.inflated.get(batch)?.length ?? 0;
+    this.inflatedBytes -= this.inflated.get(batch)?.length ?? 0;
     this.inflated.delete(batch);
     if (++chunk.next < chunk.batches.length) return;
     this.chunks.shift();
-    this.heldBytes -= costOf(chunk);
+    this.fetchedBytes -= costOf(chunk);
   }
 
   private unreadable(batch: Batch, cause: unknown): WeirError {

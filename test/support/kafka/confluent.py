@@ -10,7 +10,13 @@ import time
 import uuid
 
 from confluent_kafka import Consumer, KafkaError, KafkaException, Producer, TopicPartition
-from confluent_kafka.admin import AdminClient, ConfigResource
+from confluent_kafka.admin import (
+    AdminClient,
+    ConfigResource,
+    ScramCredentialInfo,
+    ScramMechanism,
+    UserScramCredentialUpsertion,
+)
 
 TIMEOUT = 30
 
@@ -144,7 +150,23 @@ def hold_group(brokers, group, topic, protocol):
         consumer.poll(0.2)
 
 
-COMMANDS = [write, write_transactions, read, topic_overrides, group_assignments, hold_group]
+def add_scram_user(brokers, username, password):
+    admin = AdminClient({"bootstrap.servers": brokers})
+    for mechanism in ScramMechanism.SCRAM_SHA_256, ScramMechanism.SCRAM_SHA_512:
+        info = ScramCredentialInfo(mechanism, 4096)
+        change = UserScramCredentialUpsertion(username, info, password.encode())
+        admin.alter_user_scram_credentials([change])[username].result()
+
+
+COMMANDS = [
+    write,
+    write_transactions,
+    read,
+    topic_overrides,
+    group_assignments,
+    hold_group,
+    add_scram_user,
+]
 
 if __name__ == "__main__":
     command = {command.__name__: command for command in COMMANDS}[sys.argv[1]]
