@@ -43,7 +43,7 @@ function operationOf(operationId: string, endpoint: Endpoint): ZodOpenApiOperati
     security: endpoint.forWorkers && [{ workerToken: [] }],
     requestParams: {
       path: z.object(Object.fromEntries(pathNames.map((name) => [name, z.string()]))),
-      query: endpoint.query,
+      query: endpoint.query ?? z.object({}),
     },
     requestBody: endpoint.body && {
       required: true,

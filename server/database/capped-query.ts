@@ -1,4 +1,5 @@
 import type { Connection, Submittable } from "pg";
+import { WeirError } from "@/lib/errors";
 import type { SqlCell, SqlColumn } from "@/lib/schemas/sql";
 import { readBinaryTextArray, resultTypeOf } from "./result-cells";
 
@@ -136,7 +137,9 @@ export class CappedQuery implements Submittable {
   }
 
   handleCopyInResponse(): void {
-    this.settle(new Error("COPY FROM STDIN needs a client that sends a file, such as psql"));
+    this.settle(
+      new WeirError("invalid", "COPY FROM STDIN needs a client that sends a file. Use psql."),
+    );
   }
 
   handleError(error: Error): void {

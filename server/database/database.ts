@@ -1,4 +1,11 @@
-import { Client, type ClientConfig, Pool, type PoolClient, type QueryResultRow } from "pg";
+import {
+  Client,
+  type ClientConfig,
+  DatabaseError,
+  Pool,
+  type PoolClient,
+  type QueryResultRow,
+} from "pg";
 import { WeirError } from "@/lib/errors";
 import { cratedb } from "./cratedb-dialect";
 import type { Dialect } from "./dialect";
@@ -95,9 +102,10 @@ export class Database {
     try {
       return await use(client, discard);
     } catch (error) {
-      const failure = explainFailure(error, this.login);
-      if (!isBadRow(failure)) discard();
-      throw failure;
+      if (!isBadRow(error)) discard();
+      throw error instanceof DatabaseError || isLost(client)
+        ? explainFailure(error, this.login)
+        : error;
     } finally {
       clearTimeout(timer);
       this.busy.delete(client);
@@ -112,6 +120,9 @@ export class Database {
     await ended;
   }
 }
+
+const isLost = ({ connection }: PoolClient) =>
+  !connection.stream.readable || !connection.stream.writable;
 
 function sever(client: PoolClient, reason: string): void {
   client.connection.stream.destroy(new Error(reason));

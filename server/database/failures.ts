@@ -6,10 +6,11 @@ import { abbreviate } from "@/lib/values/misfit";
 const CRATEDB_BAD_ROW =
   /must not be null|Failed CONSTRAINT|immense term|DocValuesField .* too large|Cannot cast (value|object element)|Cannot add column|exceeds allowed range|can not write type|For input string|Failed to validate (ip|geo point)|Cannot convert .* to geo_shape|Invalid UUID|UUID string too large|vector dimensions|id is too long/i;
 const CRATEDB_OUTAGE =
-  /primary shard is not active|no such shard|Job killed|blocked by:|rejected execution|master not discovered|no master|node (is )?(closed|not connected|disconnected)|shards? .*not available/i;
+  /primary shard is not active|no such shard|Job killed|rejected execution|master not discovered|no master|node (is )?(closed|not connected|disconnected)|shards? .*not available/i;
 const CRATEDB_OVERLOAD = /breaker would use|Data too large/i;
 const CRATEDB_NO_RIGHT = /Missing '\w+' privilege|is not authorized/;
-const CRATEDB_CLOSED = /doesn't support or allow \w+ operations/;
+const CRATEDB_CLOSED = /currently closed/;
+const CRATEDB_BLOCKED = /blocked by:|doesn't support or allow (INSERT|UPDATE|ALTER)/;
 
 const POSTGRES_BAD_ROW = /^(22|23|21000|54000)/;
 const POSTGRES_OUTAGE = /^(08|40|53|57|58|25006|55P03)/;
@@ -68,6 +69,14 @@ export function explainFailure(cause: unknown, { address, user }: Login): WeirEr
   if (code === "42501" || CRATEDB_NO_RIGHT.test(said)) {
     return failure("refused", `The database says: ${said}. Grant that right to "${user}".`);
   }
+  if (CRATEDB_CLOSED.test(said))
+    return failure("conflict", `The database says: ${said}. Open the table.`);
+  if (CRATEDB_BLOCKED.test(said)) {
+    return failure(
+      "unavailable",
+      `The database is blocking writes (${said}). Check its disk space and the table's blocks settings.`,
+    );
+  }
   if (POSTGRES_OUTAGE.test(code) || CRATEDB_OUTAGE.test(said) || isOverload(cause)) {
     return failure(
       "unavailable",
@@ -80,8 +89,7 @@ export function explainFailure(cause: unknown, { address, user }: Login): WeirEr
       `The database says: ${said}. Create it, or grant "${user}" rights on it.`,
     );
   }
-  const isRecognised = code.startsWith("42") || CRATEDB_CLOSED.test(said);
-  return failure(isRecognised ? "invalid" : "internal", `The database says: ${said}.`);
+  return failure(code.startsWith("42") ? "invalid" : "internal", `The database says: ${said}.`);
 }
 
 function explainConnectionFailure(cause: unknown, address: string): WeirError {

@@ -1,5 +1,6 @@
 import { describeTopics } from "@/server/kafka/admin";
 import type { Cluster } from "@/server/kafka/cluster";
+import { partitionKey } from "@/server/kafka/protocol/by-topic";
 import { readRanges } from "@/server/kafka/read-range";
 import type { KafkaRecord } from "@/server/kafka/types";
 import { partitionsOf, requireOffsets } from "@/server/runtime/positions";
@@ -38,9 +39,7 @@ async function readUpToLimit(
   cluster: Cluster,
   ranges: Parameters<typeof readRanges>[1],
 ): Promise<KafkaRecord[]> {
-  const byPartition = new Map(
-    ranges.map(({ topic, partition }) => [`${topic}/${partition}`, [] as KafkaRecord[]]),
-  );
+  const byPartition = new Map(ranges.map((range) => [partitionKey(range), [] as KafkaRecord[]]));
   let bytes = 0;
   for await (const read of readRanges(
     cluster,
@@ -48,7 +47,7 @@ async function readUpToLimit(
   )) {
     if ("error" in read) throw read.error;
     for (const record of read.records) {
-      byPartition.get(`${read.topic}/${read.partition}`)?.push(record);
+      byPartition.get(partitionKey(read))?.push(record);
       bytes += record.value?.length ?? 0;
     }
     if (bytes > MAX_SAMPLE_BYTES / 2) break;

@@ -1,5 +1,6 @@
 import type { Job } from "@/lib/schemas/jobs";
-import { byPartition, partitionKey, totalCounts } from "@/server/runtime/checkpoint";
+import { partitionKey } from "@/server/kafka/protocol/by-topic";
+import { byPartition, totalCounts } from "@/server/runtime/checkpoint";
 import type { StoredJob } from "@/server/store/job-store";
 import { endsWithin } from "@/server/waiting";
 import type { JobContext } from "./job-context";

@@ -5,8 +5,9 @@ import { describeTopics } from "@/server/kafka/admin";
 import type { Cluster } from "@/server/kafka/cluster";
 import { fetchCommitted } from "@/server/kafka/groups";
 import { listOffsets } from "@/server/kafka/offsets";
+import { partitionKey } from "@/server/kafka/protocol/by-topic";
 import type { CommittedOffset } from "@/server/kafka/types";
-import { byPartition, checkpointOf, partitionKey } from "@/server/runtime/checkpoint";
+import { byPartition, checkpointOf } from "@/server/runtime/checkpoint";
 import { partitionsOf } from "@/server/runtime/positions";
 
 export interface Progress {

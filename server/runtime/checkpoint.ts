@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Counts } from "@/lib/schemas/jobs";
+import { partitionKey } from "@/server/kafka/protocol/by-topic";
 import type { CommittedOffset, TopicPartition } from "@/server/kafka/types";
 
 /** Rides in each commit's metadata, so that it is exactly as durable as the position. */
@@ -43,8 +44,6 @@ export function totalCounts(commits: CommittedOffset[]): Counts {
     .map((commit) => checkpointOf(commit)?.counts ?? NO_COUNTS)
     .reduce(addCounts, NO_COUNTS);
 }
-
-export const partitionKey = ({ topic, partition }: TopicPartition) => `${topic}/${partition}`;
 
 export function byPartition<T extends TopicPartition>(items: T[]): Map<string, T> {
   return new Map(items.map((item) => [partitionKey(item), item]));

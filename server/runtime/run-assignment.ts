@@ -2,10 +2,11 @@ import { setMaxListeners } from "node:events";
 import type { Cluster } from "@/server/kafka/cluster";
 import { fetchCommitted } from "@/server/kafka/groups";
 import type { Membership } from "@/server/kafka/member";
+import { partitionKey } from "@/server/kafka/protocol/by-topic";
 import { Reader } from "@/server/kafka/reader";
 import type { CommittedOffset, PartitionOffset } from "@/server/kafka/types";
 import { abortWith, endsWithin, sleep, whenAborted } from "@/server/waiting";
-import { byPartition, checkpointOf, NO_COUNTS, partitionKey } from "./checkpoint";
+import { byPartition, checkpointOf, NO_COUNTS } from "./checkpoint";
 import { Committer } from "./committer";
 import type { JobMeter } from "./job-meter";
 import { Interrupted, persist } from "./persist";
@@ -125,7 +126,10 @@ async function readPositions(
   { cluster, program, membership, positions }: Assignment,
   partitions: ReturnType<typeof partitionsOf>,
 ): Promise<Map<string, CommittedOffset>> {
-  const commits = await fetchCommitted(cluster, membership.group, { requireStable: true });
+  const commits = await fetchCommitted(cluster, membership.group, {
+    requireStable: true,
+    topics: program.plan.stages.flat(),
+  });
   refuseStrangers(program.plan, commits, positions);
   const found = byPartition(commits);
   for (const place of partitions) {

@@ -30,11 +30,11 @@ export class JobStore {
   constructor(private readonly store: Store) {}
 
   list(): StoredJob[] {
-    return this.store.prepare("SELECT * FROM jobs ORDER BY name").all().map(fromRow);
+    return this.store.sqlite.prepare("SELECT * FROM jobs ORDER BY name").all().map(fromRow);
   }
 
   find(name: string): StoredJob | null {
-    const row = this.store.prepare("SELECT * FROM jobs WHERE name = ?").get(name);
+    const row = this.store.sqlite.prepare("SELECT * FROM jobs WHERE name = ?").get(name);
     return row ? fromRow(row) : null;
   }
 
@@ -111,7 +111,7 @@ export class JobStore {
   }
 
   private run(sql: string, ...values: (string | number)[]): boolean {
-    return this.store.prepare(sql).run(...values).changes > 0;
+    return this.store.sqlite.prepare(sql).run(...values).changes > 0;
   }
 }
 

@@ -4,28 +4,41 @@ import { DatabaseSync } from "@photostructure/sqlite";
 import { isWeirError, messageOf, WeirError } from "@/lib/errors";
 import { MIGRATIONS } from "./migrations";
 
-export type Store = InstanceType<typeof DatabaseSync>;
+export type Sqlite = InstanceType<typeof DatabaseSync>;
+
+export interface Store {
+  sqlite: Sqlite;
+  close(): void;
+}
 
 /** Opens the console's SQLite file at the newest revision, and keeps other consoles out of it. */
 export function openStore(dataDir: string, migrations = MIGRATIONS): Store {
-  let store: Store | undefined;
+  const opened: Sqlite[] = [];
+  const open = (name: string) => {
+    const sqlite = new DatabaseSync(join(dataDir, name));
+    opened.unshift(sqlite);
+    return sqlite;
+  };
+  const close = () => {
+    for (const sqlite of opened.splice(0)) sqlite.close();
+  };
+
   try {
     mkdirSync(dataDir, { recursive: true });
-    store = new DatabaseSync(join(dataDir, "weir.db"));
-    // The lock is the operating system's, so it ends with the process however that dies.
-    store.exec(
-      "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; BEGIN EXCLUSIVE; COMMIT",
-    );
-    migrate(store, migrations, dataDir);
-    return store;
+    // SQLite's lock is the operating system's, so it ends with the process however that dies.
+    open("weir.lock").exec("BEGIN EXCLUSIVE");
+    const sqlite = open("weir.db");
+    sqlite.exec("PRAGMA journal_mode = WAL");
+    migrate(sqlite, migrations, dataDir);
+    return { sqlite, close };
   } catch (cause) {
-    store?.close();
+    close();
     throw explain(cause, dataDir);
   }
 }
 
-function migrate(store: Store, migrations: string[], dataDir: string): void {
-  const { user_version: revision } = store.prepare("PRAGMA user_version").get();
+function migrate(sqlite: Sqlite, migrations: string[], dataDir: string): void {
+  const { user_version: revision } = sqlite.prepare("PRAGMA user_version").get();
   if (revision > migrations.length) {
     throw new WeirError(
       "conflict",
@@ -33,7 +46,12 @@ function migrate(store: Store, migrations: string[], dataDir: string): void {
     );
   }
   for (const [index, sql] of migrations.entries()) {
-    if (index >= revision) store.exec(`BEGIN; ${sql}; PRAGMA user_version = ${index + 1}; COMMIT`);
+    if (index < revision) continue;
+    try {
+      sqlite.exec(`BEGIN; ${sql}; PRAGMA user_version = ${index + 1}; COMMIT`);
+    } finally {
+      if (sqlite.isTransaction) sqlite.exec("ROLLBACK");
+    }
   }
 }
 

@@ -1,0 +1,24 @@
+import type { NewRecord } from "@/server/kafka/types";
+
+const DEVICES = 1000;
+const FIRST_SECOND_MS = Date.UTC(2025, 7, 19, 12);
+
+/** The nth sensor reading. Each device reports once a second, so no two share a key. */
+export function reading(n: number) {
+  const noise = Math.imul(n + 1, 2_654_435_761) >>> 8;
+  return {
+    deviceId: `device-${String(n % DEVICES).padStart(4, "0")}`,
+    timeMs: FIRST_SECOND_MS + Math.floor(n / DEVICES) * 1000,
+    temperature: (150 + (noise % 151)) / 10,
+    humidity: (300 + (noise % 401)) / 10,
+  };
+}
+
+export function readingRecords(topic: string, from: number, to: number): NewRecord[] {
+  return Array.from({ length: to - from }, (_, index) => {
+    const { deviceId, timeMs, temperature, humidity } = reading(from + index);
+    const ts = new Date(timeMs).toISOString().replace(".000", "");
+    const value = `{"device_id":"${deviceId}","ts":"${ts}","temperature":${temperature.toFixed(1)},"humidity":${humidity.toFixed(1)}}`;
+    return { topic, key: Buffer.from(deviceId), value: Buffer.from(value) };
+  });
+}

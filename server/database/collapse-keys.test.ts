@@ -1,0 +1,26 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { collapseKeys } from "./collapse-keys";
+
+test("keeps exactly the last row of each key", () => {
+  const part = fc.oneof(
+    fc.constantFrom("", "a", "ab", "1", 2n ** 60n, true),
+    fc.integer({ min: 0, max: 5 }),
+  );
+  fc.assert(
+    fc.property(fc.array(fc.tuple(part, part), { size: "large" }), (keys) => {
+      const rows = keys.map((key, index) => [...key, index]);
+      const last = new Map(
+        rows.map((row) => [
+          row
+            .slice(0, 2)
+            .map((value) => `${typeof value}:${value}`)
+            .join(),
+          row,
+        ]),
+      );
+      expect(collapseKeys(rows, [0, 1])).toEqual([...last.values()]);
+    }),
+    { seed: 3, numRuns: 200 },
+  );
+});

@@ -1,0 +1,67 @@
+import { expect, test } from "vitest";
+import { freePort } from "@/server/demo/ports";
+import { connectionsTo, runJobFile } from "./support/console";
+import { onEachDatabase } from "./support/databases";
+import { countsOf, PATIENTLY, specFor } from "./support/jobs";
+import { newTopic, sendValues, sharedCluster } from "./support/kafka";
+import { servers } from "./support/servers";
+
+const cluster = sharedCluster();
+
+onEachDatabase((db) => {
+  test("--to-end loads the topic, exits 0, and its rows are visible at once", async () => {
+    const topic = await newTopic(cluster, 3);
+    await sendValues(cluster, topic, ['{"id":1}', "junk", '{"id":2}']);
+    const table = db.tableName();
+    const yaml = `name: ${table}\nsource:\n  topics: [${topic.name}]\ndestination: { type: table, table: ${table} }\n`;
+    const weir = runJobFile(yaml, connectionsTo(db.url), "--to-end");
+
+    expect(await weir.finished).toBe(0);
+    expect(weir.stdout).toContain("3 records read, 2 rows written, 1 dead letters");
+    expect(await db.sql(`SELECT id FROM ${table} ORDER BY id`)).toEqual([["1"], ["2"]]);
+  });
+
+  test("without --to-end it shows progress, and a halt exits 1 with the reason", async () => {
+    const topic = await newTopic(cluster);
+    await sendValues(cluster, topic, ['{"id":1}']);
+    const spec = specFor(topic.name, db.tableName());
+    const weir = runJobFile(spec, connectionsTo(db.url));
+    await expect.poll(() => weir.stdout, PATIENTLY).toMatch(/running, \d+ rows\/s, lag 0/);
+
+    await db.sql(`DROP TABLE ${spec.destination.table}`);
+    await sendValues(cluster, topic, ['{"id":2}']);
+    expect(await weir.finished).toBe(1);
+    expect(weir.stderr).toMatch(new RegExp(`^weir: .*${spec.destination.table}`, "m"));
+    expect(await countsOf(cluster, spec)).toMatchObject({ read: 1, deadLetters: 0 });
+  });
+});
+
+test("each wrong input ends at once with one line that has the cause and the fix", async () => {
+  const { name: topic } = await newTopic(cluster);
+  const good = { job: specFor(topic, "unused"), env: connectionsTo(servers.postgres.url) };
+  const closed = `127.0.0.1:${await freePort()}`;
+  const wrongPassword = Object.assign(new URL(servers.postgres.url), {
+    password: "canary-77",
+  }).href;
+  const cases = [
+    [{ env: { ...good.env, WEIR_KAFKA_BROKERS: closed } }, `${closed}.*Check`],
+    [
+      { env: { ...good.env, WEIR_DATABASE_URL: `postgres://weir@${closed}/doc` } },
+      `${closed}.*Check`,
+    ],
+    [{ env: { ...good.env, WEIR_DATABASE_URL: wrongPassword } }, "refused the login.*password"],
+    [{ env: {} }, "Set WEIR_KAFKA_BROKERS"],
+    [{ job: specFor("no_such_topic", "unused") }, "no_such_topic"],
+    [{ job: specFor(topic, "a.b.c") }, "`destination.table`.*schema.name"],
+    [{ job: { ...good.job, sorce: {} } }, "`sorce` is not a known key"],
+    [{ job: '{"name": "a",\n"source": {' }, "not valid JSON or YAML.*line 2"],
+  ];
+
+  for (const [change, message] of cases) {
+    const { job, env } = { ...good, ...change };
+    const weir = runJobFile(job, env, "--to-end");
+    expect(await weir.finished).toBe(1);
+    expect(weir.stderr).toMatch(new RegExp(`^weir: .*${message}.*\n$`));
+    expect(weir.stderr).not.toContain("canary");
+  }
+});
