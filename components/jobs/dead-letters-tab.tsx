@@ -13,6 +13,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Toolbar } from "@/components/ui/page";
 import { QueryView } from "@/components/ui/query-view";
+import { Sentence } from "@/components/ui/sentence";
 import { plural, UNKNOWN } from "@/lib/format/numbers";
 import { formatTime } from "@/lib/format/times";
 import { deadLettersQuery } from "@/lib/queries/jobs";
@@ -30,7 +31,13 @@ const COLUMNS: GridColumn<DeadLetter>[] = [
     code: true,
     cell: (letter) => <span className="text-muted">{formatTime(letter.setAsideAt)}</span>,
   },
-  { header: "Reason", width: 300, grows: true, wraps: true, cell: (letter) => letter.reason },
+  {
+    header: "Reason",
+    width: 300,
+    grows: true,
+    wraps: true,
+    cell: (letter) => <Sentence text={letter.reason} />,
+  },
   {
     header: "Field",
     minor: true,

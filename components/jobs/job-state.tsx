@@ -9,6 +9,7 @@ import {
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Banner } from "@/components/ui/banner";
+import { Sentence } from "@/components/ui/sentence";
 import type { Tone } from "@/components/ui/tones";
 import type { Job, JobState } from "@/lib/schemas/jobs";
 
@@ -45,7 +46,11 @@ export function JobReason({ job, action }: { job: Job; action?: ReactNode }) {
       title={nextMove && `${job.name} ${nextMove}`}
       action={action}
     >
-      <div>{job.reason}</div>
+      {job.reason && (
+        <div>
+          <Sentence text={job.reason} />
+        </div>
+      )}
     </Banner>
   );
 }

@@ -1,7 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { paths } from "@/components/shell/paths";
 import { Banner, ErrorBanner } from "@/components/ui/banner";
-import { Button } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { TextField } from "@/components/ui/field";
 import { QueryView } from "@/components/ui/query-view";
 import { useDebounced } from "@/components/ui/use-debounced";
@@ -69,6 +70,15 @@ export function NewTable({
                 }
               >
                 The table {proposal.table} exists already. Choose another name, or load into it.
+              </Banner>
+            )}
+            {proposal.sampled === 0 && (
+              <Banner
+                tone="info"
+                action={<ButtonLink href={paths.produce(topic)}>Produce records</ButtonLink>}
+              >
+                The topic has no records to propose columns from. Produce a few, or add the columns
+                to the DDL.
               </Banner>
             )}
             <ProposedColumns proposal={proposal} />

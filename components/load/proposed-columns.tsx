@@ -2,6 +2,7 @@ import { ColumnName } from "@/components/tables/column-name";
 import { Banner } from "@/components/ui/banner";
 import { DataGrid, type GridColumn } from "@/components/ui/data-grid";
 import { Section } from "@/components/ui/page";
+import { Sentence } from "@/components/ui/sentence";
 import { plural } from "@/lib/format/numbers";
 import type { TableProposal } from "@/lib/schemas/tables";
 
@@ -14,7 +15,7 @@ export function ProposedColumns({ proposal }: { proposal: TableProposal }) {
       cell: ({ name }) => <ColumnName name={name} isKey={proposal.key.includes(name)} />,
     },
     { header: "Type", width: 150, code: true, wraps: true, cell: (column) => column.type },
-    { header: "Example", width: 210, code: true, cell: (column) => column.example },
+    { header: "Example", width: 232, code: true, cell: (column) => column.example },
     {
       header: "Note",
       width: 260,
@@ -22,7 +23,7 @@ export function ProposedColumns({ proposal }: { proposal: TableProposal }) {
       wraps: true,
       cell: ({ note, field }) => (
         <span className="text-muted">
-          {note ?? (field === null && "Part of the record's origin.")}
+          <Sentence text={note ?? (field === null ? "Part of the record's origin." : "")} />
         </span>
       ),
     },

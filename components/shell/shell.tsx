@@ -1,13 +1,22 @@
 "use client";
 
 import { QueryClientProvider } from "@tanstack/react-query";
-import { type ReactNode, Suspense, useState } from "react";
+import { usePathname } from "next/navigation";
+import { type ReactNode, Suspense, useEffect, useRef, useState } from "react";
 import { createQueryClient } from "@/lib/queries/query-client";
 import { Sidebar } from "./sidebar";
 import { StatusBanners } from "./status-banners";
 
 export function Shell({ children }: { children: ReactNode }) {
   const [queryClient] = useState(createQueryClient);
+  const pathname = usePathname();
+  const main = useRef<HTMLElement>(null);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each screen starts at its top
+  useEffect(() => {
+    main.current?.scrollTo(0, 0);
+  }, [pathname]);
+
   return (
     <QueryClientProvider client={queryClient}>
       <a
@@ -21,6 +30,7 @@ export function Shell({ children }: { children: ReactNode }) {
         <div className="flex min-w-0 flex-1 flex-col md:py-2 md:pr-2">
           <StatusBanners />
           <main
+            ref={main}
             id="content"
             className="relative flex-1 border-t bg-surface md:overflow-y-auto md:rounded-xl md:border md:shadow-xs"
           >

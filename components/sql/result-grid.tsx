@@ -5,7 +5,8 @@ import { Dialog } from "@/components/ui/dialog";
 import { Section } from "@/components/ui/page";
 import type { SqlCell, SqlResult } from "@/lib/schemas/sql";
 
-const CHARACTER_PX = 7.3;
+const CELL_CHARACTER_PX = 7.3;
+const HEADER_CHARACTER_PX = 7;
 const PADDING_PX = 26;
 const MOST_CHARACTERS = 60;
 const ROWS_MEASURED = 200;
@@ -20,13 +21,14 @@ function Cell({ value }: { value: SqlCell | undefined }) {
 function gridColumnsOf({ columns, rows }: SqlResult): GridColumn<SqlCell[]>[] {
   const measured = rows.slice(0, ROWS_MEASURED);
   return columns.map(({ name, type, kind }, place) => {
-    const longest = Math.max(0, ...measured.map((row) => String(row[place]).length));
+    const longest = Math.max("empty".length, ...measured.map((row) => String(row[place]).length));
     // Digits cut off would make a number look like another.
     const cellCharacters = kind === "number" ? longest + 3 : Math.min(longest, MOST_CHARACTERS);
+    const textPx = Math.max(cellCharacters * CELL_CHARACTER_PX, name.length * HEADER_CHARACTER_PX);
     return {
       header: name,
       hint: `${name}: ${type}`,
-      width: Math.ceil(Math.max(cellCharacters, name.length, 8) * CHARACTER_PX) + PADDING_PX,
+      width: Math.ceil(textPx) + PADDING_PX,
       numeric: kind === "number",
       code: true,
       cell: (row) => <Cell value={row[place]} />,

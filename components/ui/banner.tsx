@@ -1,5 +1,6 @@
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
+import { Sentence } from "./sentence";
 import { TONES, type Tone } from "./tones";
 
 export function Banner({
@@ -26,7 +27,7 @@ export function Banner({
         <Icon className={clsx("mt-0.75", text)} />
         <div className="wrap-anywhere min-w-0 whitespace-pre-line">
           {title && <span className="font-semibold">{title} </span>}
-          {children}
+          {typeof children === "string" ? <Sentence text={children} /> : children}
         </div>
       </div>
       {action}

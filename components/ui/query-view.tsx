@@ -6,6 +6,7 @@ import { Age } from "./age";
 import { Banner } from "./banner";
 import { Button } from "./button";
 import { EmptyState } from "./empty-state";
+import { Sentence } from "./sentence";
 import { Skeleton } from "./skeleton";
 
 /**
@@ -38,7 +39,7 @@ export function QueryView<Data>({
           title={isGone ? "Not found" : `Could not read ${subject}`}
           action={retry}
         >
-          {error.message}
+          <Sentence text={error.message} />
         </EmptyState>
       </div>
     );
@@ -51,7 +52,7 @@ export function QueryView<Data>({
           <span className="font-semibold">
             Showing {subject} as read <Age since={query.dataUpdatedAt} />.
           </span>{" "}
-          {error.message}
+          <Sentence text={error.message} />
         </Banner>
       )}
       {children(query.data)}

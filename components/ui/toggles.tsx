@@ -20,9 +20,9 @@ export function Switch({
         id={id}
         checked={checked}
         onCheckedChange={onChange}
-        className="h-4 w-7 shrink-0 rounded-full bg-line-strong p-0.5 transition-colors data-[state=checked]:bg-accent"
+        className="h-4 w-7 shrink-0 rounded-full bg-line-strong/70 p-0.5 transition-colors data-[state=checked]:bg-accent"
       >
-        <RadixSwitch.Thumb className="block size-3 rounded-full bg-surface shadow-sm transition-transform data-[state=checked]:translate-x-3" />
+        <RadixSwitch.Thumb className="block size-3 rounded-full bg-faint transition-transform data-[state=checked]:bg-on-accent data-[state=checked]:translate-x-3" />
       </RadixSwitch.Root>
       <label htmlFor={id} className="cursor-pointer">
         {label}

@@ -31,6 +31,8 @@ export const printQuery = (name: string, query: PrintQuery) =>
       let print: Print = { records: [], scanned: 0, end: null };
       const input = { params: { name }, query, signal };
       for await (const lines of api.stream(endpoints.printRecords, input)) {
+        // Lines that had arrived before a stop are still handed over.
+        signal.throwIfAborted();
         print = withLines(print, lines);
         client.setQueryData(queryKey, print);
       }

@@ -31,7 +31,9 @@ export default function CodeMirror(props: EditorProps) {
   const editor = useRef<EditorView | null>(null);
 
   const change = useEffectEvent((text: string) => props.onChange(text));
-  const submit = useEffectEvent(() => {
+  const submit = useEffectEvent((view: EditorView) => {
+    // Setting the selection closes the completion list, which would cover the result.
+    view.dispatch({ selection: view.state.selection });
     props.onSubmit?.();
     return props.onSubmit !== undefined;
   });
@@ -41,7 +43,7 @@ export default function CodeMirror(props: EditorProps) {
         parent,
         doc: value,
         extensions: [
-          Prec.highest(keymap.of([{ key: "Mod-Enter", run: () => submit() }])),
+          Prec.highest(keymap.of([{ key: "Mod-Enter", run: (view) => submit(view) }])),
           basicSetup,
           editorTheme,
           languageSlot.of([]),

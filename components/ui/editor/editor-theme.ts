@@ -33,7 +33,7 @@ const chrome = EditorView.theme({
   ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--font-mono)", maxHeight: "16em" },
   ".cm-tooltip.cm-tooltip-autocomplete > ul > li": { padding: "4px 10px" },
   ".cm-tooltip-autocomplete ul li[aria-selected]": { background: tint(16), color: "var(--ink)" },
-  ".cm-completionIcon": { display: "none" },
+  "&:not(.cm-focused) .cm-tooltip, .cm-completionIcon": { display: "none" },
 });
 
 const colours = HighlightStyle.define([
