@@ -20,7 +20,8 @@ function withLines(print: Print, lines: PrintLine[]): Print {
     else next.scanned = line.scanned;
     if (line.type === "done") next.end = line;
   }
-  return next;
+  // Progress is reported less often than records arrive.
+  return { ...next, scanned: Math.max(next.scanned, next.records.length) };
 }
 
 /** Publishes records as they arrive. It never repeats by itself, so rows stay under the pointer. */
