@@ -14,6 +14,7 @@ const FIRST_READINGS = [
   reading(MARKUP, 0, "20.5"),
 ];
 
+// Starts from an empty console, so its file must sort before the others.
 test("a topic becomes a table and a live chart", async ({ weir }) => {
   await test.step("create a topic", () => createTopic(weir));
   await test.step("produce records", () => produce(weir));
