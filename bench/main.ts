@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { startCrateDb } from "@/server/demo/cratedb";
@@ -30,10 +30,9 @@ const dataDir = mkdtempSync(join(tmpdir(), "weir-bench-"));
 const started: { kill(): Promise<void> }[] = [];
 
 async function startServers(): Promise<Servers> {
-  if (process.env.TEST_SERVERS) return JSON.parse(readFileSync(process.env.TEST_SERVERS, "utf8"));
   const kafka = await startKafka({ dataDir, report: console.log });
   started.push(kafka);
-  const cratedb = await startCrateDb({ dataDir, report: console.log });
+  const cratedb = await startCrateDb({ dataDir, report: console.log, trustsHttp: true });
   started.push(cratedb);
   return { kafka, cratedb };
 }

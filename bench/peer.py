@@ -3,7 +3,6 @@
 import base64
 import http.client
 import json
-import os
 import sys
 from urllib.parse import urlparse
 
@@ -17,7 +16,7 @@ statement = f"""
     ON CONFLICT (device_id, ts)
     DO UPDATE SET temperature = excluded.temperature, humidity = excluded.humidity"""
 headers = {
-    "Authorization": "Basic " + base64.b64encode(os.environ["CRATEDB_LOGIN"].encode()).decode(),
+    "Authorization": "Basic " + base64.b64encode(b"weir:").decode(),
     "Content-Type": "application/json",
 }
 database = http.client.HTTPConnection(urlparse(http_url).netloc)

@@ -67,7 +67,6 @@ export class Rig {
 
   startPeer(topic: string, table: string, records: number): ChildProcess {
     const { kafka, cratedb } = this.servers;
-    const { username, password } = new URL(cratedb.url);
     const args = [
       "bench/peer.py",
       kafka.brokers.join(),
@@ -76,8 +75,7 @@ export class Rig {
       table,
       String(records),
     ];
-    const env = { ...process.env, CRATEDB_LOGIN: `${username}:${password}` };
-    return spawn(this.python, args, { env, stdio: "inherit" });
+    return spawn(this.python, args, { stdio: "inherit" });
   }
 
   runWeir(topic: string, table: string, ...flags: string[]) {

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { ApiClient } from "@/lib/api/client";
 import { endpoints } from "@/lib/api/endpoints";
-import { Upsert } from "@/server/database/upsert";
+import { TableWriter } from "@/server/database/table-writer";
 import { sleep } from "@/server/waiting";
 import { percentile, printRow, secondsTaken, verdict, whole } from "./figures";
 import { reading } from "./readings";
@@ -87,12 +87,10 @@ async function loadThroughConsole(
 async function loadReadyMade({ database }: Rig, name: string): Promise<number> {
   const table = await database.describeTable(await database.resolve(name));
   if (!table) throw new Error(`${name} is missing.`);
-  const upsert = new Upsert((await database.server()).dialect, table, new Set(), {
-    key: table.primaryKey,
-    guard: null,
-  });
+  const options = { key: table.primaryKey, guard: null, keysAreDistinct: false };
+  const writer = new TableWriter(database, (await database.server()).dialect, table, options);
   const requests = Array.from({ length: RECORDS / LIMIT_BATCH_ROWS }, (_, batch) =>
-    upsert.parametersFor(
+    writer.prepare(
       Array.from({ length: LIMIT_BATCH_ROWS }, (_, row) =>
         Object.values(reading(batch * LIMIT_BATCH_ROWS + row)),
       ),
@@ -100,7 +98,7 @@ async function loadReadyMade({ database }: Rig, name: string): Promise<number> {
   ).values();
 
   const sendAll = async () => {
-    for (const values of requests) await database.rows(upsert.manyRowsSql, values);
+    for (const send of requests) await send?.(() => {});
   };
   return secondsTaken(async () => {
     await Promise.all(Array.from({ length: LIMIT_CONNECTIONS }, sendAll));

@@ -78,13 +78,11 @@ test("a job outlasts a killed broker, and its lag is unknown meanwhile", async (
   const pipeline = await startPipeline(connectionsTo(servers.postgres.url, kafka));
   await pipeline.produce();
   await kafka.kill();
-  await expect
-    .poll(pipeline.job, PATIENTLY)
-    .toMatchObject({
-      state: "waiting",
-      lag: null,
-      reason: expect.stringContaining(kafka.brokers[0]),
-    });
+  await expect.poll(pipeline.job, PATIENTLY).toMatchObject({
+    state: "waiting",
+    lag: null,
+    reason: expect.stringContaining(kafka.brokers[0]),
+  });
 
   await kafka.restart();
   await pipeline.produce();

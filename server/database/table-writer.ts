@@ -52,12 +52,37 @@ export class TableWriter {
     this.identity = new RowIdentity(columns, keyInputs.length > 0 ? keyInputs : withoutDefault);
   }
 
+  /**
+   * Encodes the usual case, one statement that stores every row, so that the rows can be let go
+   * while it waits its turn. If it resolves to false, follow it with `write`. Null for rows that
+   * only `write` can account for.
+   */
+  prepare(rows: Row[]): ((beforeSending: BeforeSending) => Promise<boolean>) | null {
+    const [only, ...others] = this.groupByDefaults(this.newestOf(rows));
+    if (!only || others.length > 0) return null;
+    const [upsert, { length }] = only;
+    const { writesAtomically } = this.dialect;
+    if (length === 0 || !(writesAtomically || upsert.updatesOnConflict)) return null;
+    return this.sender(upsert.manyRowsSql, upsert.parametersFor(only[1]), length);
+  }
+
+  private sender(sql: string, values: Buffer[], rowCount: number) {
+    return async (beforeSending: BeforeSending) => {
+      try {
+        const result = await this.send(sql, values, beforeSending);
+        return this.dialect.writesAtomically || result.rowCount === rowCount;
+      } catch (error) {
+        if (isBadRow(error) || isOverload(error)) return false;
+        throw error;
+      }
+    };
+  }
+
   async write(rows: Row[], beforeSending: BeforeSending = () => {}): Promise<Rejection[]> {
-    const mayRepeatKeys = this.keyIndexes.length > 0 && !this.options.keysAreDistinct;
     const rejections: Rejection[] = [];
     let remaining = rows;
     while (remaining.length > 0) {
-      const newest = mayRepeatKeys ? collapseKeys(remaining, this.keyIndexes) : remaining;
+      const newest = this.newestOf(remaining);
       const refused: Rejection[] = [];
       for (const [upsert, group] of this.groupByDefaults(newest)) {
         await this.writeMany({ upsert, beforeSending, refused }, group);
@@ -67,6 +92,11 @@ export class TableWriter {
       remaining = this.replacedBy(refused, remaining);
     }
     return rejections;
+  }
+
+  private newestOf(rows: Row[]): Row[] {
+    const mayRepeatKeys = this.keyIndexes.length > 0 && !this.options.keysAreDistinct;
+    return mayRepeatKeys ? collapseKeys(rows, this.keyIndexes) : rows;
   }
 
   /** The earlier rows that refused ones had displaced, which are now the newest of their keys. */
@@ -117,22 +147,25 @@ export class TableWriter {
   }
 
   /** Returns the rows that may not have been stored: CrateDB drops rows without an error. */
-  private async sendAndAudit(attempt: Attempt, rows: Row[]): Promise<Row[]> {
-    const { manyRowsSql, updatesOnConflict } = attempt.upsert;
-    if (this.dialect.writesAtomically || updatesOnConflict) {
-      const { rowCount } = await this.send(attempt, manyRowsSql, rows);
-      if (this.dialect.writesAtomically || rowCount === rows.length) return [];
-    }
-    const written = await this.send(attempt, manyRowsSql + this.identity.returningSql, rows);
-    return written.rows.length === rows.length ? [] : this.identity.notAmong(rows, written.rows);
+  private async sendAndAudit({ upsert, beforeSending }: Attempt, rows: Row[]): Promise<Row[]> {
+    const { writesAtomically } = this.dialect;
+    const sql = upsert.manyRowsSql + (writesAtomically ? "" : this.identity.returningSql);
+    const written = await this.send(sql, upsert.parametersFor(rows), beforeSending);
+    const isComplete = writesAtomically || written.rows.length === rows.length;
+    return isComplete ? [] : this.identity.notAmong(rows, written.rows);
   }
 
   private async writeOne(attempt: Attempt, row: Row): Promise<void> {
+    const { upsert, beforeSending } = attempt;
     try {
-      const { rowCount } = await this.send(attempt, attempt.upsert.oneRowSql, [row]);
+      const { rowCount } = await this.send(
+        upsert.oneRowSql,
+        upsert.parametersFor([row]),
+        beforeSending,
+      );
       if (rowCount === 1) return;
     } catch (error) {
-      const isPresent = !attempt.upsert.updatesOnConflict && sqlStateOf(error) === UNIQUE_VIOLATION;
+      const isPresent = !upsert.updatesOnConflict && sqlStateOf(error) === UNIQUE_VIOLATION;
       if (isPresent) return;
       if (isBadRow(error)) return refuse(attempt, [row], error);
       throw error;
@@ -143,9 +176,8 @@ export class TableWriter {
     );
   }
 
-  private send({ upsert, beforeSending }: Attempt, text: string, rows: Row[]) {
+  private send(text: string, values: Buffer[], beforeSending: BeforeSending) {
     return this.database.withClient((client) => {
-      const values = upsert.parametersFor(rows);
       beforeSending();
       return client.query({ text, values, rowMode: "array" });
     });

@@ -13,6 +13,7 @@ export type CrateNode = {
   files: string;
   user: SystemUser | undefined;
   signal: AbortSignal | undefined;
+  trustsHttp: boolean;
 };
 
 /** Who Weir is to the node: the trusted superuser, or "name:password". */
@@ -35,7 +36,7 @@ export function launchCrateNode(node: CrateNode, login: Login) {
   const { folder, home, files, user, signal } = node;
   const config = join(files, "config");
   return startOnPorts(folder.dir, ["psql", "http", "transport"], async (ports) => {
-    await writeFileAs(user, join(config, "crate.yml"), stringify(settingsOf(files, ports, login)));
+    await writeFileAs(user, join(config, "crate.yml"), stringify(settingsOf(node, ports, login)));
     await writeFileAs(user, join(config, "log4j2.properties"), LOGGING);
     const execute = (statement: string) => post(ports.http, login, statement, signal);
     const giveUpOnTablesAt = Date.now() + TABLES_WITHIN_MS;
@@ -73,7 +74,7 @@ function heapMegabytes(): number {
   return Math.max(512, Math.min(2048, Math.floor(memoryBytes / 4 / 2 ** 20)));
 }
 
-function settingsOf(files: string, ports: Ports, login: Login) {
+function settingsOf({ files, trustsHttp }: CrateNode, ports: Ports, login: Login) {
   return {
     "cluster.name": "weir",
     "node.name": "local",
@@ -89,7 +90,10 @@ function settingsOf(files: string, ports: Ports, login: Login) {
     // A laptop's nearly full disk would otherwise make every table read-only.
     "cluster.routing.allocation.disk.threshold_enabled": false,
     "auth.host_based.enabled": true,
-    "auth.host_based.config.0":
+    ...(trustsHttp && {
+      "auth.host_based.config.0": { user: "weir", protocol: "http", method: "trust" },
+    }),
+    "auth.host_based.config.1":
       login === "superuser"
         ? { user: "crate", protocol: "http", method: "trust" }
         : { method: "password" },

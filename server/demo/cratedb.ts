@@ -23,9 +23,17 @@ const CRATEDB: ServerKind = {
   readyLine: /Node: started$/m,
 };
 
+type CrateDbOptions = StartOptions & {
+  /**
+   * Admits `weir` over HTTP without its password. For the benchmark: CrateDB hashes a password
+   * again for every HTTP request, which would be most of the peer's time.
+   */
+  trustsHttp?: boolean;
+};
+
 /** One CrateDB node, on which every login needs its password. */
-export function startCrateDb(options: StartOptions): Promise<LocalCrateDb> {
-  const { report, signal } = options;
+export function startCrateDb(options: CrateDbOptions): Promise<LocalCrateDb> {
+  const { report, signal, trustsHttp = false } = options;
   return startInFolder(CRATEDB, options, async (folder) => {
     const found = await findCrateDb(options);
     if ("missing" in found) {
@@ -38,7 +46,7 @@ export function startCrateDb(options: StartOptions): Promise<LocalCrateDb> {
     const home = await reachableHome(found.home, "bin/crate", user);
     const files = await databaseFiles(folder.dir, user);
     const passwords = passwordsIn(folder.dir);
-    const node = { folder, home, files, user, signal };
+    const node = { folder, home, files, user, signal, trustsHttp };
 
     const loginsMarker = join(files, "logins-created");
     if (!existsSync(loginsMarker)) {

@@ -64,17 +64,36 @@ export class IngestTask implements Task {
       mapped = version.mapper.map(records, source);
     }
 
-    const writer = version?.writer;
-    return {
-      offsets: [nextOffset],
-      state: this.generation?.toString(),
-      preparedInMs: performance.now() - startedAt,
-      apply: async () => {
-        const rejections = (await writer?.write(mapped.rows, this.context.checkLease)) ?? [];
-        return outcomeOf(records.length, mapped, rejections, source);
-      },
-    };
+    const apply = applierOf(version, records, mapped, source, this.context.checkLease);
+    const state = this.generation?.toString();
+    return { offsets: [nextOffset], state, preparedInMs: performance.now() - startedAt, apply };
   }
+}
+
+/**
+ * Holds on to the encoded request but not to the rows: keeping them alive until the write ends
+ * doubled the time spent collecting garbage. When one is refused, the records are mapped again.
+ */
+function applierOf(
+  version: TableVersion | null,
+  records: KafkaRecord[],
+  mapped: MappedBatch,
+  source: Source,
+  checkLease: () => void,
+): Step["apply"] {
+  const send = version?.writer.prepare(mapped.rows);
+  const ifAllLand = outcomeOf(records.length, mapped, [], source);
+  const hasRows = mapped.rows.length > 0;
+  return async () => {
+    if (!version || !hasRows || (await send?.(checkLease))) return ifAllLand;
+    const again = version.mapper.map(records, source);
+    return outcomeOf(
+      records.length,
+      again,
+      await version.writer.write(again.rows, checkLease),
+      source,
+    );
+  };
 }
 
 /** For a batch with nothing to infer a table from: each record is bad or empty. */
