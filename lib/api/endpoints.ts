@@ -1,12 +1,15 @@
 import { z } from "zod";
 import { JobSpec } from "@/lib/schemas/job-spec";
-import { DeadLetter, Job, JobEdit, JobMetrics } from "@/lib/schemas/jobs";
+import { Job, JobEdit, JobMetrics } from "@/lib/schemas/jobs";
 import { NewRecords, PrintLine, PrintQuery, ProducedRecords } from "@/lib/schemas/records";
 import { SqlRequest, SqlResult } from "@/lib/schemas/sql";
 import { Status } from "@/lib/schemas/status";
-import { NewTable, ProposalRequest, TableProposal, TableSummary } from "@/lib/schemas/tables";
+import { NewTable, TableSummary } from "@/lib/schemas/tables";
 import { NewTopic, TopicDetail, TopicSummary } from "@/lib/schemas/topics";
 import { Orders, WorkerReport } from "@/lib/schemas/workers";
+import { Preview } from "@/lib/schemas/preview";
+import { auditEndpoints } from "./audit-endpoints";
+import { repairEndpoints } from "./repair-endpoints";
 import type { Endpoint } from "./endpoint";
 
 const Deleted = z.object({ deleted: z.string() });
@@ -79,12 +82,12 @@ export const endpoints = {
     body: NewTable,
     reply: TableSummary,
   },
-  proposeTable: {
+  previewJob: {
     method: "POST",
-    path: "/api/table-proposals",
-    summary: "Propose a table for a topic; creates nothing",
-    body: ProposalRequest,
-    reply: TableProposal,
+    path: "/api/previews",
+    summary: "Show what a job would do with a sample; creates nothing",
+    body: JobSpec,
+    reply: Preview,
   },
   runSql: {
     method: "POST",
@@ -144,12 +147,8 @@ export const endpoints = {
     summary: "A job's recent rate, lag and latency, for charts",
     reply: JobMetrics,
   },
-  listDeadLetters: {
-    method: "GET",
-    path: "/api/jobs/{name}/dead-letters",
-    summary: "A job's newest 200 dead letters",
-    reply: z.object({ deadLetters: z.array(DeadLetter) }),
-  },
+  ...repairEndpoints,
+  ...auditEndpoints,
 
   getOrders: {
     method: "GET",

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { TopicName } from "./topics";
+import { JobSource, Transform } from "./job-source";
 
 export const JobName = z
   .string()
@@ -21,23 +21,15 @@ export type EpochUnit = z.infer<typeof EpochUnit>;
 export const ColumnSpec = z.strictObject({
   name: z.string().min(1),
   field: z.string().describe("The record's field that fills this column."),
+  type: z
+    .enum(["text", "bigint", "double", "numeric", "boolean", "time", "json"])
+    .optional()
+    .describe("The type that the column gets when Weir creates it. Inferred when left out."),
   epochUnit: EpochUnit.optional().describe(
     "For a time column, the unit of numbers. Without it, each number's size decides.",
   ),
 });
 export type ColumnSpec = z.infer<typeof ColumnSpec>;
-
-const Source = z.strictObject({
-  topics: z.array(TopicName).min(1).max(1000).describe("The topics to read."),
-  start: z
-    .union([z.enum(["earliest", "latest"]), z.iso.datetime({ offset: true })], {
-      error: "Use earliest, latest or a time such as 2025-08-19T12:00:00Z",
-    })
-    .default("earliest")
-    .describe("Where a new job begins: `earliest`, `latest` or a time."),
-  format: z.enum(["json"]).optional().describe("How values are encoded."),
-  envelope: z.enum(["none"]).optional().describe("What wraps each row."),
-});
 
 const TableDestination = z.strictObject({
   type: z.literal("table"),
@@ -61,6 +53,21 @@ const TableDestination = z.strictObject({
     .enum(["add", "dead-letter", "ignore"])
     .default("add")
     .describe("What a field without a column does: add one, become a dead letter, or be left out."),
+  eventTime: z
+    .string()
+    .nullable()
+    .optional()
+    .describe("The time column for partitions and retention. Inferred when left out; null for none."),
+  partitionBy: z
+    .enum(["none", "day", "week", "month", "year"])
+    .default("month")
+    .describe("For a CrateDB table that Weir creates."),
+  retentionDays: z
+    .int()
+    .min(1)
+    .max(36_500)
+    .optional()
+    .describe("Remove rows whose event time is older; whole partitions where there are any."),
   acceptDuplicates: z
     .boolean()
     .default(false)
@@ -86,9 +93,11 @@ export const JobSpec = z
   .strictObject({
     name: JobName,
     kind: z.literal("ingest").default("ingest"),
-    source: Source,
+    source: JobSource,
+    transforms: z.array(Transform).max(200).optional().describe("Applied in order to each row's fields."),
     destination: TableDestination,
     batch: Batch.prefault({}),
+    maxRecordsPerSecond: z.int().min(1).optional().describe("A rate limit for the whole job."),
   })
   .meta({ id: "JobSpec" });
 export type JobSpec = z.output<typeof JobSpec>;

@@ -9,10 +9,12 @@ export const JobState = z
 export type JobState = z.infer<typeof JobState>;
 
 export const Counts = z.object({
-  read: z.number().describe("Records read."),
-  written: z.number().describe("Rows written, including those that a newer row replaced."),
+  read: z.number().describe("Records read: the sum of the next four."),
+  written: z.number().describe("Records that reached the table."),
+  replaced: z.number().default(0).describe("Records that a later one of the same key replaced within a batch."),
   deadLetters: z.number(),
-  skipped: z.number().describe("Records that make no row, such as tombstones."),
+  skipped: z.number().describe("Records that make no row: tombstones, headers, filtered or expired."),
+  rows: z.number().default(0).describe("Rows sent to the table; a record can make several."),
 });
 export type Counts = z.infer<typeof Counts>;
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { JobSpec } from "./job-spec";
+import { JobEvent } from "./timeline";
 
 export const SavedPosition = z.object({
   topic: z.string(),
@@ -38,6 +39,7 @@ export const JobReport = z.object({
   reason: z.string().nullable(),
   partitions: z.array(z.object({ topic: z.string(), partition: z.int() })),
   work: z.array(SecondOfWork).describe("Since the last report."),
+  events: z.array(JobEvent).describe("Since the last report."),
   lastWriteAt: z.number().nullable(),
 });
 export type JobReport = z.infer<typeof JobReport>;

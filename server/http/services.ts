@@ -1,7 +1,6 @@
 import type { JobSpec } from "@/lib/schemas/job-spec";
 import type { NewRecords, PrintQuery } from "@/lib/schemas/records";
 import type { SqlRequest } from "@/lib/schemas/sql";
-import type { ProposalRequest } from "@/lib/schemas/tables";
 import type { NewTopic } from "@/lib/schemas/topics";
 import type { Database } from "@/server/database/database";
 import { listTables } from "@/server/database/list-tables";
@@ -9,11 +8,12 @@ import { runStatement } from "@/server/database/run-statement";
 import { createJob, deleteJob, editJob, pauseJob, resumeJob } from "@/server/jobs/change-job";
 import { describeJob, listJobs } from "@/server/jobs/describe-job";
 import type { JobContext } from "@/server/jobs/job-context";
-import { listDeadLetters } from "@/server/jobs/list-dead-letters";
+import { repairOperations } from "@/server/jobs/repair/operations";
+import { auditOperations } from "@/server/jobs/audit/operations";
 import { deleteTopic } from "@/server/kafka/admin";
 import type { Producer } from "@/server/kafka/producer";
 import { createTable } from "@/server/tables/create-table";
-import { proposeTable } from "@/server/tables/propose-table";
+import { previewJob } from "@/server/tables/preview-job";
 import { addTopic } from "@/server/topics/create-topic";
 import { describeTopic } from "@/server/topics/describe-topic";
 import { listTopics } from "@/server/topics/list-topics";
@@ -49,7 +49,7 @@ export function createServices(context: ConsoleContext) {
     },
     tables: {
       list: () => listTables(database()),
-      propose: (request: ProposalRequest) => proposeTable(cluster, database(), request),
+      preview: (spec: JobSpec) => previewJob(spec, { cluster, database: database() }),
       create: (ddl: string) => createTable(database(), ddl),
       runSql: (request: SqlRequest, signal: AbortSignal) =>
         runStatement(sqlDatabase(), request, signal),
@@ -64,7 +64,8 @@ export function createServices(context: ConsoleContext) {
       resume: (name: string) => resumeJob(context, name),
       delete: (name: string) => deleteJob(context, name),
       metrics: (name: string) => board.historyOf(store.get(name).spec.name).metrics(),
-      deadLetters: (name: string) => listDeadLetters(context, name),
     },
+    repair: repairOperations(context),
+    audit: auditOperations(context),
   };
 }

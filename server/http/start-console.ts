@@ -10,6 +10,7 @@ import { createLogger } from "@/server/logger";
 import { PACKAGE_ROOT } from "@/server/package-info";
 import { JobStore } from "@/server/store/job-store";
 import type { Store } from "@/server/store/store";
+import { TimelineStore } from "@/server/store/timeline-store";
 import { sleep } from "@/server/waiting";
 import { type ListenOptions, listen } from "./listen";
 import { publishServices } from "./service-access";
@@ -98,6 +99,8 @@ function contextOf({
     database: connect(),
     sqlDatabase: connect(),
     store: jobStore,
+    sqliteStore: store,
+    timeline: new TimelineStore(store),
     board: new WorkerBoard(jobStore, log),
     workerToken: randomBytes(32).toString("base64url"),
     brokers: kafka.brokers,

@@ -124,7 +124,7 @@ function outcomeOf(
     }
   }
   return {
-    counts: { read, written: mapped.rows.length - rejections.length, skipped: mapped.skipped },
+    counts: { read, written: mapped.rows.length - rejections.length, replaced: 0, rows: mapped.rows.length, skipped: mapped.skipped },
     deadLetters: [...bad.values()].map((letter) => ({ ...source, ...letter })),
   };
 }

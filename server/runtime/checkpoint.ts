@@ -15,7 +15,7 @@ const Checkpoint = z.object({
 });
 export type Checkpoint = z.infer<typeof Checkpoint>;
 
-export const NO_COUNTS: Counts = { read: 0, written: 0, deadLetters: 0, skipped: 0 };
+export const NO_COUNTS: Counts = { read: 0, written: 0, replaced: 0, deadLetters: 0, skipped: 0, rows: 0 };
 
 export function encodeCheckpoint(checkpoint: Omit<Checkpoint, "weir">): string {
   return JSON.stringify({ weir: 1, ...checkpoint });
@@ -34,6 +34,8 @@ export function addCounts(a: Counts, b: Counts): Counts {
   return {
     read: a.read + b.read,
     written: a.written + b.written,
+    replaced: a.replaced + b.replaced,
+    rows: a.rows + b.rows,
     deadLetters: a.deadLetters + b.deadLetters,
     skipped: a.skipped + b.skipped,
   };

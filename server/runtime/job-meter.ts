@@ -1,16 +1,19 @@
 import { recordLatency } from "@/lib/latency-histogram";
+import type { JobEvent } from "@/lib/schemas/timeline";
 import type { JobReport, SecondOfWork } from "@/lib/schemas/workers";
 import type { TopicPartition } from "@/server/kafka/types";
 import type { Logger } from "@/server/logger";
 
 /** Enough for a console that is away for a while, and a bound for when there is none. */
 const MAX_UNREPORTED_SECONDS = 120;
+const MAX_UNREPORTED_EVENTS = 200;
 
 /** What one process knows about its share of a job. */
 export class JobMeter {
   private partitions: TopicPartition[] | null = null;
   private readonly problems = new Map<object, string>();
   private work: SecondOfWork[] = [];
+  private events: JobEvent[] = [];
   private lastWriteAt: number | null = null;
 
   constructor(private readonly log: Logger) {}
@@ -18,6 +21,12 @@ export class JobMeter {
   assigned(partitions: TopicPartition[]): void {
     this.partitions = partitions.map(({ topic, partition }) => ({ topic, partition }));
     this.log.info({ partitions: partitions.length }, "partitions assigned");
+  }
+
+  /** Something for the job's timeline. */
+  note(event: Omit<JobEvent, "at">): void {
+    this.log.info({ kind: event.kind }, event.message);
+    if (this.events.push({ ...event, at: Date.now() }) > MAX_UNREPORTED_EVENTS) this.events.shift();
   }
 
   batchCommitted(rows: number, latencyMs: number): void {
@@ -53,6 +62,7 @@ export class JobMeter {
       reason,
       partitions: this.partitions ?? [],
       work,
+      events: this.events.splice(0),
       lastWriteAt: this.lastWriteAt,
     };
   }

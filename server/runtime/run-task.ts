@@ -41,7 +41,7 @@ export async function runTask({ task, context, owner, commit, meter }: TaskRun):
     }));
     await persist(() => commit(outcome, offsets), meter, signal);
     step.committed?.();
-    meter.batchCommitted(outcome.counts.written, step.preparedInMs + performance.now() - startedAt);
+    meter.batchCommitted(outcome.counts.rows, step.preparedInMs + performance.now() - startedAt);
   };
 
   let upcoming = prepare();

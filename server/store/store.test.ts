@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { JobSpec } from "@/lib/schemas/job-spec";
 import { ownDataDir } from "@/test/support/own-servers";
 import { JobStore } from "./job-store";
-import { MIGRATIONS } from "./migrations";
+import { MIGRATIONS } from "./migrations/all";
 import { openStore } from "./store";
 
 const spec = JobSpec.parse({

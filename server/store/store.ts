@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { isWeirError, messageOf, WeirError } from "@/lib/errors";
-import { MIGRATIONS } from "./migrations";
+import { MIGRATIONS } from "./migrations/all";
 
 export type Sqlite = InstanceType<typeof DatabaseSync>;
 
@@ -28,7 +28,7 @@ export function openStore(dataDir: string, migrations = MIGRATIONS): Store {
     // SQLite's lock is the operating system's, so it ends with the process however that dies.
     open("weir.lock").exec("BEGIN EXCLUSIVE");
     const sqlite = open("weir.db");
-    sqlite.exec("PRAGMA journal_mode = WAL");
+    sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON");
     migrate(sqlite, migrations, dataDir);
     return { sqlite, close };
   } catch (cause) {

@@ -2,5 +2,5 @@ import { endpoints } from "@/lib/api/endpoints";
 import { route } from "@/server/http/route";
 
 export const GET = route(endpoints.listDeadLetters, async ({ weir, params }) => ({
-  deadLetters: await weir.jobs.deadLetters(params.name),
+  deadLetters: await weir.repair.deadLetters(params.name),
 }));

@@ -7,7 +7,7 @@ import { readRanges } from "@/server/kafka/read-range";
 import type { KafkaRecord } from "@/server/kafka/types";
 import { readDeadLetter } from "@/server/runtime/dead-letters";
 import { partitionsOf, requireOffsets } from "@/server/runtime/positions";
-import type { JobContext } from "./job-context";
+import type { JobContext } from "@/server/jobs/job-context";
 
 const NEWEST = 200;
 const SHOWN_BYTES = 16 * 1024;

@@ -1,7 +1,4 @@
-/** Each entry takes the store one revision further. Add to the end; never change a released one. */
-export const MIGRATIONS = [
-  // 1
-  `CREATE TABLE jobs (
+export const jobs = `CREATE TABLE jobs (
      name        TEXT PRIMARY KEY,
      spec        TEXT NOT NULL,
      revision    INTEGER NOT NULL,
@@ -10,5 +7,4 @@ export const MIGRATIONS = [
      halt_reason TEXT,
      positions   TEXT NOT NULL DEFAULT '[]',
      created_at  INTEGER NOT NULL
-   ) STRICT`,
-];
+   ) STRICT`;

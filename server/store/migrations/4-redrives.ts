@@ -1,0 +1,1 @@
+export const redrives = "SELECT 1";

@@ -1,0 +1,1 @@
+export const reloads = "SELECT 1";
