@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { Pause, Pencil, Play } from "lucide-react";
-import { useRouter } from "next/navigation";
+import { usePathname, useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { paths } from "@/components/shell/paths";
 import { useRouteName } from "@/components/shell/use-route-name";
@@ -19,10 +19,12 @@ import { jobQuery, useDeleteJob, useSetJobPaused } from "@/lib/queries/jobs";
 import { deadLetterTopicOfJob } from "@/lib/schemas/job-spec";
 import type { Job } from "@/lib/schemas/jobs";
 import { JobReason, JobStateBadge } from "./job-state";
+import { MissingFields } from "./missing-fields";
 
 /** The header that a job's tabs share. */
 export function JobFrame({ children }: { children: ReactNode }) {
   const name = useRouteName();
+  const pathname = usePathname();
   const query = useQuery(jobQuery(name));
   const pausing = useSetJobPaused(name);
   const job = unlessGone(query);
@@ -36,6 +38,11 @@ export function JobFrame({ children }: { children: ReactNode }) {
       href: paths.job(name, "dead-letters"),
       badge: deadLetters > 0 && <Badge tone="warn">{formatCount(deadLetters)}</Badge>,
     },
+    { label: "Timeline", href: paths.job(name, "timeline") },
+    { label: "Verify", href: paths.job(name, "verify") },
+    { label: "Trace", href: paths.job(name, "trace") },
+    { label: "Reload", href: paths.job(name, "reload") },
+    { label: "Position", href: paths.job(name, "position") },
     { label: "Spec", href: paths.job(name, "spec") },
   ];
 
@@ -53,8 +60,12 @@ export function JobFrame({ children }: { children: ReactNode }) {
       >
         {isStopped ? "Resume" : "Pause"}
       </Button>
-      <QueryTableLink tableName={job.spec.destination.table} />
+      <QueryTableLink tableName={job.table} />
     </>
+  );
+
+  const positionLink = pathname !== paths.job(name, "position") && (
+    <ButtonLink href={paths.job(name, "position")}>Check its position</ButtonLink>
   );
 
   return (
@@ -73,7 +84,8 @@ export function JobFrame({ children }: { children: ReactNode }) {
         {(loaded) => (
           <>
             <ErrorBanner error={pausing.error} />
-            <JobReason job={loaded} />
+            <JobReason job={loaded} action={loaded.state === "halted" && positionLink} />
+            <MissingFields job={loaded} />
             {children}
           </>
         )}
@@ -82,7 +94,7 @@ export function JobFrame({ children }: { children: ReactNode }) {
   );
 }
 
-function DeleteJobButton({ job: { name, spec } }: { job: Job }) {
+function DeleteJobButton({ job: { name, table } }: { job: Job }) {
   const router = useRouter();
   const deletion = useDeleteJob(name);
   return (
@@ -94,8 +106,8 @@ function DeleteJobButton({ job: { name, spec } }: { job: Job }) {
     >
       <p>The job stops and forgets its position, so a new one would start afresh.</p>
       <p className="wrap-anywhere">
-        The table <span className="code">{spec.destination.table}</span>, its rows and the dead
-        letters in <span className="code">{deadLetterTopicOfJob(name)}</span> are kept.
+        The table <span className="code">{table}</span>, its rows and the dead letters in{" "}
+        <span className="code">{deadLetterTopicOfJob(name)}</span> are kept.
       </p>
     </DeleteButton>
   );

@@ -3,12 +3,12 @@ import type { Job } from "@/lib/schemas/jobs";
 import { TableLink, TopicLinks } from "./end-links";
 
 /** Where a job reads and writes. */
-export function JobRoute({ job: { spec } }: { job: Job }) {
+export function JobRoute({ job: { topics, table } }: { job: Job }) {
   return (
     <div className="flex flex-wrap items-center gap-2">
-      <TopicLinks topics={spec.source.topics} />
+      <TopicLinks topics={topics} />
       <ArrowRight aria-label="to" className="text-faint" />
-      <TableLink table={spec.destination.table} />
+      <TableLink table={table} />
     </div>
   );
 }

@@ -1,4 +1,13 @@
-type JobTab = "overview" | "dead-letters" | "spec" | "edit";
+type JobTab =
+  | "overview"
+  | "dead-letters"
+  | "timeline"
+  | "verify"
+  | "trace"
+  | "reload"
+  | "position"
+  | "spec"
+  | "edit";
 
 const withQuery = (path: string, query: Record<string, string>) =>
   `${path}?${new URLSearchParams(query)}`;
@@ -17,6 +26,7 @@ export const paths = {
   loadTable: (table: string) => withQuery(paths.newJob, { table }),
   // Always with its tab, so that a job called "new" has a page too.
   job: (name: string, tab: JobTab = "overview") => `/jobs/${encodeURIComponent(name)}/${tab}`,
+  workers: "/workers",
   tables: "/tables",
   table: (name: string) => `/tables/${encodeURIComponent(name)}`,
   sql: "/sql",

@@ -11,9 +11,14 @@ export type JobState = z.infer<typeof JobState>;
 export const Counts = z.object({
   read: z.number().describe("Records read: the sum of the next four."),
   written: z.number().describe("Records that reached the table."),
-  replaced: z.number().default(0).describe("Records that a later one of the same key replaced within a batch."),
+  replaced: z
+    .number()
+    .default(0)
+    .describe("Records that a later one of the same key replaced within a batch."),
   deadLetters: z.number(),
-  skipped: z.number().describe("Records that make no row: tombstones, headers, filtered or expired."),
+  skipped: z
+    .number()
+    .describe("Records that make no row: tombstones, headers, filtered or expired."),
   rows: z.number().default(0).describe("Rows sent to the table; a record can make several."),
 });
 export type Counts = z.infer<typeof Counts>;
@@ -39,6 +44,9 @@ export const Job = z
     revision: z.int(),
     createdAt: z.number(),
     spec: JobSpec,
+    topics: z.array(z.string()).describe("Those named, and those that match the pattern now."),
+    table: z.string().describe("`schema.name`; as in the spec until the database has answered."),
+    missingFields: z.array(z.string()).describe("Fields that records used to have and now lack."),
     rowsPerSecond: z.number().nullable().describe("Over the last 5 seconds."),
     batchLatencyMs: Percentiles.nullable().describe("Over the last minute; null with no batches."),
     lag: z.number().nullable().describe("Over all partitions; null when any is unknown."),

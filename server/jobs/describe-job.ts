@@ -1,18 +1,25 @@
+import type { JobSpec } from "@/lib/schemas/job-spec";
 import type { Job } from "@/lib/schemas/jobs";
+import { displayName } from "@/server/database/table";
 import { partitionKey } from "@/server/kafka/protocol/by-topic";
 import { byPartition, totalCounts } from "@/server/runtime/checkpoint";
 import type { StoredJob } from "@/server/store/job-store";
 import { endsWithin } from "@/server/waiting";
 import type { JobContext } from "./job-context";
 import { type Progress, readProgress } from "./job-progress";
+import { withRedrives } from "./repair/ledger";
 import type { WorkerBoard } from "./worker-board";
 
-/** A job's state matters most when Kafka is slow, so the page does not wait longer for its lag. */
-const PROGRESS_TIMEOUT_MS = 2000;
+/** A job's state matters most when a server is slow, so the page does not wait longer for one. */
+const ANSWER_TIMEOUT_MS = 2000;
 
 export async function describeJob(context: JobContext, name: string): Promise<Job> {
-  const { store, board } = context;
-  const progress = await progressIfKnown(context, store.get(name));
+  const { store, board, timeline } = context;
+  const asked = store.get(name);
+  const [progress, table] = await Promise.all([
+    progressIfKnown(context, asked),
+    ifKnown(tableOf(context, asked.spec)),
+  ]);
   const job = store.get(name);
   const history = board.historyOf(name);
   const holders = byPartition(
@@ -27,10 +34,15 @@ export async function describeJob(context: JobContext, name: string): Promise<Jo
     revision: job.revision,
     createdAt: job.createdAt,
     spec: job.spec,
+    topics: progress?.topics ?? job.spec.source.topics,
+    table: table ?? job.spec.destination.table,
+    missingFields: timeline
+      .missingFields(name)
+      .filter((field) => !job.spec.destination.ignore?.includes(field)),
     rowsPerSecond: isRateKnown(job, board) ? history.rowsPerSecond() : null,
     batchLatencyMs: history.latency(),
     lag: progress?.lag ?? null,
-    counts: progress && totalCounts(progress.commits),
+    counts: progress && withRedrives(context, name, totalCounts(progress.commits)),
     lastWriteAt: history.lastWriteAt,
     partitions: (progress?.partitions ?? []).map((place) => ({
       ...place,
@@ -47,12 +59,17 @@ export async function listJobs(context: JobContext): Promise<Job[]> {
   return jobs.flatMap((job) => (job.status === "fulfilled" ? job.value : []));
 }
 
-export async function progressIfKnown(
-  { cluster }: JobContext,
-  job: StoredJob,
-): Promise<Progress | null> {
-  const progress = readProgress(cluster, job.spec, job.positions).catch(() => null);
-  return (await endsWithin(progress, PROGRESS_TIMEOUT_MS)) ? progress : null;
+export function progressIfKnown({ cluster }: JobContext, job: StoredJob): Promise<Progress | null> {
+  return ifKnown(readProgress(cluster, job.spec, job.positions));
+}
+
+export async function tableOf(context: JobContext, spec: JobSpec): Promise<string> {
+  return displayName(await context.database().resolve(spec.destination.table));
+}
+
+async function ifKnown<T>(reading: Promise<T>): Promise<T | null> {
+  const answer = reading.catch(() => null);
+  return (await endsWithin(answer, ANSWER_TIMEOUT_MS)) ? answer : null;
 }
 
 export function isRateKnown(job: StoredJob, board: WorkerBoard): boolean {
@@ -66,7 +83,8 @@ function stateOf(job: StoredJob, board: WorkerBoard): Pick<Job, "state" | "reaso
   if (board.liveWorkers().length === 0) {
     return {
       state: "waiting",
-      reason: "No worker is answering. The console starts a new one; if this lasts, read its log.",
+      reason:
+        "No worker is answering. Start one with `weir worker`; if the console has its own, read its log.",
     };
   }
 

@@ -1,6 +1,7 @@
 import { kindOf } from "@/lib/errors";
 import { groupOfJob, type JobSpec } from "@/lib/schemas/job-spec";
 import type { JobPartition } from "@/lib/schemas/jobs";
+import { topicsOf } from "@/server/ingest/topics";
 import { describeTopics } from "@/server/kafka/admin";
 import type { Cluster } from "@/server/kafka/cluster";
 import { fetchCommitted } from "@/server/kafka/groups";
@@ -11,6 +12,7 @@ import { byPartition, checkpointOf } from "@/server/runtime/checkpoint";
 import { partitionsOf } from "@/server/runtime/positions";
 
 export interface Progress {
+  topics: string[];
   commits: CommittedOffset[];
   partitions: Omit<JobPartition, "worker">[];
   lag: number | null;
@@ -22,8 +24,9 @@ export async function readProgress(
   spec: JobSpec,
   saved: CommittedOffset[] = [],
 ): Promise<Progress> {
+  const names = await topicsOf(cluster, spec.source);
   const [topics, committed] = await Promise.all([
-    describeTopics(cluster, spec.source.topics).catch((error: unknown) => {
+    describeTopics(cluster, names).catch((error: unknown) => {
       if (kindOf(error) === "not-found") return [];
       throw error;
     }),
@@ -57,6 +60,7 @@ export async function readProgress(
 
   const isKnown = partitions.length > 0 && partitions.every(({ lag }) => lag !== null);
   return {
+    topics: names,
     commits,
     partitions,
     lag: isKnown ? partitions.reduce((sum, { lag }) => sum + (lag ?? 0), 0) : null,
