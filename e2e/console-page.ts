@@ -22,6 +22,7 @@ export class ConsolePage {
   link = (name: string | RegExp) => this.page.getByRole("link", { name, exact: true });
   choice = (name: string) => this.page.getByRole("radio", { name, exact: true });
   field = (label: string) => this.page.getByLabel(label, { exact: true });
+  group = (name: string) => this.page.getByRole("group", { name, exact: true });
   editor = (name: string) => this.page.getByRole("textbox", { name, exact: true });
   figure = (name: string) => this.page.getByRole("figure", { name, exact: true });
   figureValue = (name: string) => this.figure(name).getByRole("paragraph");

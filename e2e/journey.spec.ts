@@ -69,23 +69,24 @@ async function print(weir: ConsolePage) {
 
 async function createTable(weir: ConsolePage) {
   await weir.link("Load into a table").click();
-  await expect(weir.rows("Proposed columns").filter({ hasText: "humidity" })).toContainText(
-    "DOUBLE PRECISION",
-  );
+  await expect(weir.rows("Rows as stored")).toHaveCount(4);
+  await expect(weir.field("Type of humidity")).toContainText("DOUBLE PRECISION");
   await weir.field("Table name").fill("sensor_readings");
   await expect(weir.editor("DDL")).toContainText("sensor_readings");
 
   const proposed = await weir.editorText("DDL");
-  const edited = proposed.replace(/PRIMARY KEY \([^)]*\)/, "PRIMARY KEY (device_id, ts)");
+  // A partitioned table's key must hold the column that it is partitioned by.
+  const key = proposed.includes("PARTITIONED BY") ? "device_id, ts, weir_month" : "device_id, ts";
+  const edited = proposed.replace(/PRIMARY KEY \([^)]*\)/, `PRIMARY KEY (${key})`);
   expect(edited).not.toBe(proposed);
   await weir.editor("DDL").fill(edited);
 
-  // Another proposal must not replace what was typed.
+  // Another preview must not replace what was typed.
   await weir.button("humidity").click();
   await expect(weir.page.getByText("Your edits are kept")).toBeVisible();
 
   await weir.button("Create table").click();
-  await expect(weir.page.getByText("key (device_id, ts)")).toBeVisible();
+  await expect(weir.page.getByText(`key (${key})`)).toBeVisible();
 }
 
 async function launch(weir: ConsolePage) {

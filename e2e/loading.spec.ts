@@ -13,7 +13,7 @@ test("a column taken out of the DDL stays out, and a stale edit is refused", asy
   const proposed = await weir.editorText("DDL");
   await weir.editor("DDL").fill(proposed.replace(/.*debug.*\n/, "").replace("clicks", "visits"));
   await weir.button("Create table").click();
-  await expect(page.getByText("will leave that field out")).toContainText("debug");
+  await expect(weir.group("Left out")).toContainText("debug");
 
   // The address of this flow is /jobs/new, which must not hide a job of that name.
   await weir.field("Job name").fill("new");

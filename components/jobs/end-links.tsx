@@ -1,8 +1,14 @@
-import { Layers, type LucideIcon, Table2 } from "lucide-react";
+import { Layers, type LucideIcon, Regex, Table2 } from "lucide-react";
 import Link from "next/link";
 import { paths } from "@/components/shell/paths";
+import type { JobSource } from "@/lib/schemas/job-source";
 
 const MOST_TOPICS_NAMED = 3;
+
+type Source = Pick<JobSource, "topics" | "pattern">;
+
+export const topicsAndPattern = ({ topics, pattern }: Source) =>
+  pattern === undefined ? topics : [...topics, pattern];
 
 function EndLink({ icon: Icon, href, name }: { icon: LucideIcon; href: string; name: string }) {
   return (
@@ -18,7 +24,7 @@ function EndLink({ icon: Icon, href, name }: { icon: LucideIcon; href: string; n
   );
 }
 
-export function TopicLinks({ topics }: { topics: string[] }) {
+export function TopicLinks({ topics, pattern }: Source) {
   const unnamed = topics.length - MOST_TOPICS_NAMED;
   return (
     <>
@@ -26,6 +32,7 @@ export function TopicLinks({ topics }: { topics: string[] }) {
         <EndLink key={topic} icon={Layers} href={paths.topic(topic)} name={topic} />
       ))}
       {unnamed > 0 && <span className="text-muted text-xs">and {unnamed} more</span>}
+      {pattern !== undefined && <EndLink icon={Regex} href={paths.topics} name={pattern} />}
     </>
   );
 }

@@ -6,6 +6,7 @@ import { paths } from "@/components/shell/paths";
 import { DataGrid, type GridColumn } from "@/components/ui/data-grid";
 import { formatCount, formatMeasure, formatMilliseconds } from "@/lib/format/numbers";
 import type { Job } from "@/lib/schemas/jobs";
+import { topicsAndPattern } from "./end-links";
 import { JobStateBadge } from "./job-state";
 
 const COLUMNS: GridColumn<Job>[] = [
@@ -29,7 +30,7 @@ const COLUMNS: GridColumn<Job>[] = [
     code: true,
     cell: ({ spec }) => (
       <span className="text-muted">
-        {spec.source.topics.join(", ")}
+        {topicsAndPattern(spec.source).join(", ")}
         <ArrowRight aria-label="to" className="mx-1.5 inline size-3 text-faint" />
         {spec.destination.table}
       </span>

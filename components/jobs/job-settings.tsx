@@ -1,12 +1,14 @@
-import { NumberField, SelectField, TextField } from "@/components/ui/field";
+import {
+  type SpecFields,
+  unlessEmpty,
+  withDestination,
+  withSource,
+} from "@/components/load/change-spec";
+import { TransformsEditor } from "@/components/load/transforms-editor";
+import { NumberField, OptionalNumberField, SelectField, TextField } from "@/components/ui/field";
+import { Section } from "@/components/ui/page";
 import { Switch } from "@/components/ui/toggles";
 import type { JobSpec } from "@/lib/schemas/job-spec";
-
-/** Each field changes its own key of the spec, so keys that no field shows are kept. */
-interface SpecFields {
-  spec: JobSpec;
-  onChange: (spec: JobSpec) => void;
-}
 
 const STARTS = [
   { value: "earliest", label: "The earliest record" },
@@ -25,7 +27,7 @@ const nowToTheSecond = () => new Date().toISOString().replace(/\.\d+/, "");
 export function StartFields({ spec, onChange, hint }: SpecFields & { hint?: string }) {
   const { start } = spec.source;
   const choice = start === "earliest" || start === "latest" ? start : "time";
-  const setStart = (next: string) => onChange({ ...spec, source: { ...spec.source, start: next } });
+  const setStart = (next: string) => onChange(withSource(spec, { start: next }));
   return (
     <div className="flex flex-col gap-4">
       <SelectField
@@ -48,12 +50,63 @@ export function StartFields({ spec, onChange, hint }: SpecFields & { hint?: stri
   );
 }
 
-export function AdvancedFields({ spec, onChange, isKeyless }: SpecFields & { isKeyless: boolean }) {
+export function RetentionField({ spec, onChange }: SpecFields) {
+  const { retentionDays } = spec.destination;
+  return (
+    <OptionalNumberField
+      label="Retention (days)"
+      placeholder="Off"
+      hint={
+        retentionDays === undefined ? (
+          "Rows are kept for good."
+        ) : (
+          <span className="text-warn">Older rows are deleted, those already stored too.</span>
+        )
+      }
+      value={retentionDays}
+      onChange={(days) => onChange(withDestination(spec, { retentionDays: days }))}
+    />
+  );
+}
+
+export function TransformsField({ spec, onChange, error }: SpecFields & { error?: Error | null }) {
+  return (
+    <div className="flex flex-col gap-2">
+      <p className="text-muted text-xs">Applied in order to each row's fields, in KSQL's syntax.</p>
+      <TransformsEditor
+        value={spec.transforms ?? []}
+        error={error}
+        onChange={(transforms) => onChange({ ...spec, transforms: unlessEmpty(transforms) })}
+      />
+    </div>
+  );
+}
+
+/** The settings of a job that exists. A new job has its retention and transforms by its preview. */
+export function AdvancedFields({
+  isKeyless,
+  error,
+  ...fields
+}: SpecFields & { isKeyless: boolean; error?: Error | null }) {
+  return (
+    <>
+      <Section title="Transforms">
+        <TransformsField {...fields} error={error} />
+      </Section>
+      <RunFields {...fields} isKeyless={isKeyless} />
+      <div className="grid gap-4 sm:grid-cols-2">
+        <RetentionField {...fields} />
+      </div>
+    </>
+  );
+}
+
+export function RunFields({ spec, onChange, isKeyless }: SpecFields & { isKeyless: boolean }) {
   const { batch, destination } = spec;
   const setBatch = (change: Partial<JobSpec["batch"]>) =>
     onChange({ ...spec, batch: { ...batch, ...change } });
   const setDestination = (change: Partial<JobSpec["destination"]>) =>
-    onChange({ ...spec, destination: { ...destination, ...change } });
+    onChange(withDestination(spec, change));
 
   return (
     <div className="grid gap-4 sm:grid-cols-2">
@@ -68,6 +121,13 @@ export function AdvancedFields({ spec, onChange, isKeyless }: SpecFields & { isK
         hint="For a batch to fill before it is written."
         value={batch.maxWaitMs}
         onChange={(maxWaitMs) => setBatch({ maxWaitMs })}
+      />
+      <OptionalNumberField
+        label="Rate limit (records/s)"
+        placeholder="None"
+        hint="For the whole job, to spare the database."
+        value={spec.maxRecordsPerSecond}
+        onChange={(maxRecordsPerSecond) => onChange({ ...spec, maxRecordsPerSecond })}
       />
       <SelectField
         label="A field without a column"

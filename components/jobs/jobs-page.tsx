@@ -10,6 +10,7 @@ import { useUrlText } from "@/components/ui/use-url-state";
 import { formatCount, plural } from "@/lib/format/numbers";
 import { jobsQuery } from "@/lib/queries/jobs";
 import type { Job } from "@/lib/schemas/jobs";
+import { topicsAndPattern } from "./end-links";
 import { JobGrid } from "./job-grid";
 import { NewJobLink } from "./new-job-link";
 
@@ -34,7 +35,7 @@ function JobList({ jobs }: { jobs: Job[] }) {
     );
   }
   const matching = jobs.filter(({ name, state, spec }) =>
-    matchesFilter(filter, name, state, spec.destination.table, ...spec.source.topics),
+    matchesFilter(filter, name, state, spec.destination.table, ...topicsAndPattern(spec.source)),
   );
   return (
     <>

@@ -6,11 +6,11 @@ import { Section } from "@/components/ui/page";
 
 export interface DdlEdit {
   text: string;
-  /** The proposal that the user started from. */
+  /** The previewed DDL that the user started from. */
   basedOn: string;
 }
 
-/** Follows the proposal until it is edited. From then on only the user discards the edits. */
+/** Follows the preview until it is edited. From then on only the user discards the edits. */
 export function DdlEditor({
   proposed,
   edit,
@@ -37,7 +37,7 @@ export function DdlEditor({
     >
       {edit && edit.basedOn !== proposed && (
         <Banner tone="warn">
-          The proposal has changed. Your edits are kept, so the DDL does not follow it.
+          The preview has changed. Your edits are kept, so the DDL does not follow it.
         </Banner>
       )}
       <CodeEditor label="DDL" language="sql" value={edit?.text ?? proposed} onChange={type} />

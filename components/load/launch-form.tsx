@@ -1,7 +1,6 @@
 import { Play } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { useState } from "react";
-import { AdvancedFields, StartFields } from "@/components/jobs/job-settings";
+import { RunFields, StartFields } from "@/components/jobs/job-settings";
 import { paths } from "@/components/shell/paths";
 import { ErrorBanner } from "@/components/ui/banner";
 import { Button } from "@/components/ui/button";
@@ -9,45 +8,27 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { TextField } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { useCreateJob } from "@/lib/queries/jobs";
-import { JobSpec } from "@/lib/schemas/job-spec";
 import type { TableSummary } from "@/lib/schemas/tables";
-
-/** The schema's defaults. The names here only let it parse, and are replaced. */
-const DEFAULTS = JobSpec.parse({
-  name: "job",
-  source: { topics: ["topic"] },
-  destination: { type: "table", table: "table" },
-});
-
-/** A job's name is shorter than a topic's, and cannot start with punctuation. */
-const jobNameFor = (topic: string) => topic.replace(/^[._-]+/, "").slice(0, 100);
+import { type SpecFields, withDestination } from "./change-spec";
+import { withRunSettings } from "./draft";
+import type { PreviewState } from "./use-preview";
 
 export function LaunchForm({
-  topic,
   table,
-  ignore,
-}: {
-  topic: string;
-  table: TableSummary;
-  ignore: string[];
-}) {
+  state: { preview, isCurrent },
+  ...fields
+}: SpecFields & { table: TableSummary; state: PreviewState }) {
+  const { spec, onChange } = fields;
   const router = useRouter();
   const creation = useCreateJob();
-  const [draft, setDraft] = useState({ ...DEFAULTS, name: jobNameFor(topic) });
   const isKeyless = table.key.length === 0;
 
   function launch() {
-    const spec: JobSpec = {
-      ...draft,
-      source: { ...draft.source, topics: [topic] },
-      destination: {
-        ...draft.destination,
-        table: table.name,
-        ignore: ignore.length > 0 ? ignore : undefined,
-        acceptDuplicates: isKeyless && draft.destination.acceptDuplicates,
-      },
-    };
-    creation.mutate(spec, { onSuccess: (job) => router.push(paths.job(job.name)) });
+    if (!preview) return;
+    const acceptDuplicates = isKeyless && spec.destination.acceptDuplicates;
+    // The previewed spec, so that the job does what was shown and infers nothing anew.
+    const job = withRunSettings(preview.spec, withDestination(spec, { acceptDuplicates }));
+    creation.mutate(job, { onSuccess: ({ name }) => router.push(paths.job(name)) });
   }
 
   return (
@@ -56,13 +37,13 @@ export function LaunchForm({
         <TextField
           label="Job name"
           required
-          value={draft.name}
-          onChange={(event) => setDraft({ ...draft, name: event.target.value })}
+          value={spec.name}
+          onChange={(event) => onChange({ ...spec, name: event.target.value })}
         />
-        <StartFields spec={draft} onChange={setDraft} />
+        <StartFields {...fields} />
       </div>
       <Disclosure title="Advanced settings" open={isKeyless}>
-        <AdvancedFields spec={draft} onChange={setDraft} isKeyless={isKeyless} />
+        <RunFields {...fields} isKeyless={isKeyless} />
       </Disclosure>
       <ErrorBanner error={creation.error} />
       <Button
@@ -70,6 +51,7 @@ export function LaunchForm({
         variant="primary"
         icon={Play}
         className="self-start"
+        disabled={!isCurrent}
         busy={creation.isPending || creation.isSuccess}
       >
         Launch

@@ -1,105 +1,91 @@
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { paths } from "@/components/shell/paths";
-import { Banner, ErrorBanner } from "@/components/ui/banner";
-import { Button, ButtonLink } from "@/components/ui/button";
+import { Banner } from "@/components/ui/banner";
+import { Button } from "@/components/ui/button";
 import { TextField } from "@/components/ui/field";
-import { QueryView } from "@/components/ui/query-view";
-import { useDebounced } from "@/components/ui/use-debounced";
-import { proposalQuery, useCreateTable } from "@/lib/queries/tables";
-import type { TableProposal } from "@/lib/schemas/tables";
+import { Section } from "@/components/ui/page";
+import { Skeleton } from "@/components/ui/skeleton";
+import { useCreateTable } from "@/lib/queries/tables";
+import type { Preview } from "@/lib/schemas/preview";
+import { fitToCreated } from "./change-columns";
+import { type SpecFields, withDestination } from "./change-spec";
+import { ColumnsEditor } from "./columns-editor";
 import { type DdlEdit, DdlEditor } from "./ddl-editor";
-import { fieldsLeftOut } from "./fields-left-out";
 import { KeyChoice } from "./key-choice";
-import { ProposedColumns } from "./proposed-columns";
-
-const TYPING_PAUSE_MS = 400;
+import { PreviewBar } from "./preview-bar";
+import { SampleOutcome } from "./sample-outcome";
+import { TimeFields } from "./time-fields";
+import type { PreviewState } from "./use-preview";
 
 export function NewTable({
-  topic,
+  state,
   isActive,
   onCreated,
   onUseExisting,
-}: {
-  topic: string;
+  ...fields
+}: SpecFields & {
+  state: PreviewState;
   isActive: boolean;
-  onCreated: (name: string, fieldsLeftOut: string[]) => void;
+  onCreated: (name: string) => void;
   onUseExisting: (name: string) => void;
 }) {
+  const { spec, onChange } = fields;
+  const { preview, isCurrent, error } = state;
   const creation = useCreateTable();
-  // Null until typed in: the box then shows the name that the server derived.
-  const [name, setName] = useState<string | null>(null);
-  const [chosenKey, setChosenKey] = useState({ topic, columns: [] as string[] });
   const [edit, setEdit] = useState<DdlEdit | null>(null);
+  const ddl = preview?.ddl ?? null;
 
-  const key = chosenKey.topic === topic ? chosenKey.columns : [];
-  const settledName = useDebounced(name, TYPING_PAUSE_MS);
-  const query = useQuery({
-    ...proposalQuery({
-      topic,
-      table: settledName?.trim() || undefined,
-      key: key.length > 0 ? key : undefined,
-    }),
-    enabled: isActive,
-  });
-  const isBehind = name !== settledName || query.isPlaceholderData;
-
-  function create(proposal: TableProposal) {
-    creation.mutate(edit?.text ?? proposal.ddl, {
-      onSuccess: (table) => onCreated(table.name, fieldsLeftOut(proposal.columns, table)),
+  function create({ columns }: Preview, proposed: string) {
+    creation.mutate(edit?.text ?? proposed, {
+      onSuccess: (table) => {
+        onChange(fitToCreated(spec, columns, table));
+        onCreated(table.name);
+      },
     });
   }
 
   if (!isActive) return null;
+  const createButton = preview && ddl !== null && (
+    <Button
+      variant="primary"
+      busy={creation.isPending}
+      disabled={!isCurrent}
+      onClick={() => create(preview, ddl)}
+    >
+      Create table
+    </Button>
+  );
+
   return (
     <div className="flex flex-col gap-5">
       <TextField
         label="Table name"
         className="max-w-sm"
-        value={name ?? query.data?.table ?? ""}
-        onChange={(event) => setName(event.target.value)}
+        value={spec.destination.table}
+        onChange={(event) => onChange(withDestination(spec, { table: event.target.value }))}
       />
-      <QueryView query={query} subject="a proposal">
-        {(proposal) => (
-          <>
-            {proposal.exists && (
-              <Banner
-                tone="warn"
-                action={
-                  <Button onClick={() => onUseExisting(proposal.table)}>Use that table</Button>
-                }
-              >
-                The table {proposal.table} exists already. Choose another name, or load into it.
-              </Banner>
-            )}
-            {proposal.sampled === 0 && (
-              <Banner
-                tone="info"
-                action={<ButtonLink href={paths.produce(topic)}>Produce records</ButtonLink>}
-              >
-                The topic has no records to propose columns from. Produce a few, or add the columns
-                to the DDL.
-              </Banner>
-            )}
-            <ProposedColumns proposal={proposal} />
-            <KeyChoice
-              proposal={proposal}
-              chosen={key}
-              onChange={(columns) => setChosenKey({ topic, columns })}
-            />
-            <DdlEditor proposed={proposal.ddl} edit={edit} onEdit={setEdit} />
-            <ErrorBanner error={creation.error} />
-            <Button
-              variant="primary"
-              className="self-start"
-              busy={creation.isPending || isBehind}
-              onClick={() => create(proposal)}
-            >
-              Create table
-            </Button>
-          </>
-        )}
-      </QueryView>
+      {!preview && !error && <Skeleton />}
+      {preview?.exists && isCurrent && (
+        <Banner
+          tone="warn"
+          action={<Button onClick={() => onUseExisting(preview.table)}>Use that table</Button>}
+        >
+          The table {preview.table} exists already. Choose another name, or load into it.
+        </Banner>
+      )}
+      {preview && ddl !== null && (
+        <>
+          <SampleOutcome preview={preview} onSampleAgain={state.sampleAgain} />
+          <Section title="Columns" note="Rename them, change their types, or leave fields out.">
+            <ColumnsEditor preview={preview} {...fields} />
+          </Section>
+          <TimeFields preview={preview} {...fields} />
+          <KeyChoice preview={preview} {...fields} />
+          <DdlEditor proposed={ddl} edit={edit} onEdit={setEdit} />
+        </>
+      )}
+      {(createButton || error) && (
+        <PreviewBar state={state} failure={creation.error} action={createButton} />
+      )}
     </div>
   );
 }

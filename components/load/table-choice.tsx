@@ -1,5 +1,4 @@
 import { useQuery } from "@tanstack/react-query";
-import { useSearchParams } from "next/navigation";
 import { useState } from "react";
 import { Banner } from "@/components/ui/banner";
 import { optionsOf, SelectField } from "@/components/ui/field";
@@ -9,47 +8,54 @@ import { changeUrl } from "@/components/ui/use-url-state";
 import { plural } from "@/lib/format/numbers";
 import { tablesQuery } from "@/lib/queries/tables";
 import type { TableSummary } from "@/lib/schemas/tables";
+import type { SpecFields } from "./change-spec";
+import { withoutMapping } from "./draft";
+import { ExistingTable } from "./existing-table";
 import { NewTable } from "./new-table";
+import type { PreviewState } from "./use-preview";
 
 const MODES = [
   { value: "new", label: "New table" },
   { value: "existing", label: "Existing table" },
 ] as const;
 
-const chooseTable = (table: string | null, ignore: string[] = []) => changeUrl({ table, ignore });
-
 function describe({ columns, key }: TableSummary): string {
   const keyed = key.length > 0 ? `key (${key.join(", ")})` : "no key";
   return `${plural(columns.length, "column")}, ${keyed}.`;
 }
 
-export function TableChoice({ topic, table }: { topic: string; table: TableSummary | undefined }) {
-  const search = useSearchParams();
+export function TableChoice({
+  isNew,
+  table,
+  ...form
+}: SpecFields & { isNew: boolean; table: TableSummary | undefined; state: PreviewState }) {
   const tables = useQuery(tablesQuery);
   const [createdName, setCreatedName] = useState<string | null>(null);
-  // An empty `table` parameter means "an existing one, not chosen yet".
-  const mode = search.has("table") ? "existing" : "new";
-  const ignored = search.getAll("ignore");
+
+  function chooseExisting(name: string) {
+    form.onChange(withoutMapping(form.spec));
+    changeUrl({ table: name });
+  }
 
   return (
     <>
       <Segmented
         label="Kind of table"
         options={MODES}
-        value={mode}
-        onChange={(chosen) => chooseTable(chosen === "new" ? null : "")}
+        value={isNew ? "new" : "existing"}
+        onChange={(chosen) => changeUrl({ table: chosen === "new" ? null : "" })}
       />
       {/* Always mounted, so that edited DDL survives a look at the existing tables. */}
       <NewTable
-        topic={topic}
-        isActive={mode === "new"}
-        onUseExisting={chooseTable}
-        onCreated={(name, fieldsLeftOut) => {
+        {...form}
+        isActive={isNew}
+        onUseExisting={chooseExisting}
+        onCreated={(name) => {
           setCreatedName(name);
-          chooseTable(name, fieldsLeftOut);
+          changeUrl({ table: name });
         }}
       />
-      {mode === "existing" && (
+      {!isNew && (
         <QueryView query={tables} subject="the tables">
           {(list) => (
             <SelectField
@@ -61,18 +67,13 @@ export function TableChoice({ topic, table }: { topic: string; table: TableSumma
                 ...optionsOf(list.map(({ name }) => name)),
               ]}
               value={table?.name ?? ""}
-              onChange={chooseTable}
+              onChange={chooseExisting}
             />
           )}
         </QueryView>
       )}
       {table && table.name === createdName && <Banner tone="good">Created {table.name}.</Banner>}
-      {table && ignored.length > 0 && (
-        <Banner tone="info">
-          The table has no column for <span className="code">{ignored.join(", ")}</span>, so the job
-          will leave {ignored.length === 1 ? "that field" : "those fields"} out.
-        </Banner>
-      )}
+      {table && <ExistingTable table={table} {...form} />}
     </>
   );
 }

@@ -1,5 +1,7 @@
 import { Inbox, SearchX, Send } from "lucide-react";
 import { useState } from "react";
+import { TraceLink } from "@/components/audit/trace-link";
+import { useRouteName } from "@/components/shell/use-route-name";
 import { Banner } from "@/components/ui/banner";
 import { Button } from "@/components/ui/button";
 import { DataGrid, type GridColumn } from "@/components/ui/data-grid";
@@ -66,6 +68,7 @@ export function PrintedRecords({
   asked: PrintQuery;
   isReading: boolean;
 }) {
+  const topic = useRouteName();
   const [opened, setOpened] = useState<RecordLine | null>(null);
   const summary = summaryOf(print, asked, isReading);
   const unreadable = print.end?.unreadable ?? [];
@@ -102,6 +105,7 @@ export function PrintedRecords({
             <Fact label="Offset">{opened.offset}</Fact>
             <Fact label="Time">{formatTime(opened.timestamp, "millisecond")}</Fact>
           </Facts>
+          <TraceLink topic={topic} partition={opened.partition} offset={opened.offset} />
           <RecordContents record={opened} />
         </Dialog>
       )}

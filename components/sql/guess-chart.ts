@@ -21,10 +21,10 @@ export function placesOf(columns: SqlColumn[], ...kinds: SqlColumn["kind"][]): n
   return columns.flatMap((column, place) => (kinds.includes(column.kind) ? place : []));
 }
 
-export function guessChart({ columns, rows }: Rows): ChartChoice {
+export function guessChart({ columns, rows }: Rows, givenX: number | null = null): ChartChoice {
   const numbers = placesOf(columns, "number");
   const labels = placesOf(columns, "text", "boolean");
-  const x = placesOf(columns, "time")[0] ?? labels[0] ?? numericX(numbers, rows.length);
+  const x = givenX ?? placesOf(columns, "time")[0] ?? labels[0] ?? numericX(numbers, rows.length);
 
   const series = labels.find((place) => {
     const distinct = new Set(rows.map((row) => row[place])).size;

@@ -1,9 +1,12 @@
 import { useMemo, useState } from "react";
+import { TraceLink } from "@/components/audit/trace-link";
 import { CodeBlock } from "@/components/ui/code-block";
 import { DataGrid, type GridColumn } from "@/components/ui/data-grid";
 import { Dialog } from "@/components/ui/dialog";
 import { Section } from "@/components/ui/page";
-import type { SqlCell, SqlResult } from "@/lib/schemas/sql";
+import type { SqlCell, SqlColumn, SqlResult } from "@/lib/schemas/sql";
+
+type Rows = Pick<SqlResult, "columns" | "rows">;
 
 const CELL_CHARACTER_PX = 7.3;
 const HEADER_CHARACTER_PX = 7;
@@ -18,7 +21,7 @@ function Cell({ value }: { value: SqlCell | undefined }) {
   return String(value);
 }
 
-function gridColumnsOf({ columns, rows }: SqlResult): GridColumn<SqlCell[]>[] {
+function gridColumnsOf({ columns, rows }: Rows): GridColumn<SqlCell[]>[] {
   const measured = rows.slice(0, ROWS_MEASURED);
   return columns.map(({ name, type, kind }, place) => {
     const longest = Math.max("empty".length, ...measured.map((row) => String(row[place]).length));
@@ -36,20 +39,41 @@ function gridColumnsOf({ columns, rows }: SqlResult): GridColumn<SqlCell[]>[] {
   });
 }
 
-export function ResultGrid({ result }: { result: SqlResult }) {
+/** From a row to its record, when the result has the origin columns. */
+function RowTrace({ columns, row }: { columns: SqlColumn[]; row: SqlCell[] }) {
+  const [topic, partition, offset, generation] = ["topic", "partition", "offset", "generation"].map(
+    (part) => row[columns.findIndex(({ name }) => name === `kafka_${part}`)]?.toString(),
+  );
+  if (!topic || !partition || !offset) return null;
+  const place = { topic, partition: Number(partition), offset };
+  return <TraceLink {...place} generation={generation ? Number(generation) : undefined} />;
+}
+
+export function ResultGrid({
+  result,
+  label = "Result",
+  canTrace = true,
+  heightClass = "max-h-[max(20rem,100dvh-20.5rem)]",
+}: {
+  result: Rows;
+  label?: string;
+  canTrace?: boolean;
+  heightClass?: string;
+}) {
   const columns = useMemo(() => gridColumnsOf(result), [result]);
   const [opened, setOpened] = useState<SqlCell[] | null>(null);
   return (
     <>
       <DataGrid
-        label="Result"
+        label={label}
         columns={columns}
         rows={result.rows}
         onOpen={setOpened}
-        heightClass="max-h-[max(20rem,100dvh-20.5rem)]"
+        heightClass={heightClass}
       />
       {opened && (
         <Dialog title="Row" place="side" onClose={() => setOpened(null)}>
+          {canTrace && <RowTrace columns={result.columns} row={opened} />}
           {result.columns.map(({ name, type, kind }, place) => (
             // biome-ignore lint/suspicious/noArrayIndexKey: two columns can share a name
             <Section key={place} title={name} note={type}>

@@ -10,10 +10,12 @@ import { CodeEditor } from "@/components/ui/editor/code-editor";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 import { Skeleton } from "@/components/ui/skeleton";
-import { useUrlText } from "@/components/ui/use-url-state";
+import { changeUrl, useUrlText } from "@/components/ui/use-url-state";
+import { jobsQuery } from "@/lib/queries/jobs";
 import { useRunSql } from "@/lib/queries/sql";
 import { statusQuery } from "@/lib/queries/status";
 import { tablesQuery } from "@/lib/queries/tables";
+import type { TableSummary } from "@/lib/schemas/tables";
 import { ResultPanel } from "./result-panel";
 
 const MOST_TABLES_OFFERED = 4;
@@ -83,8 +85,16 @@ export function SqlPage() {
 
 function NothingRun({ hasText, onChoose }: { hasText: boolean; onChoose: (sql: string) => void }) {
   const { data: tables = [] } = useQuery(tablesQuery);
+  const { data: jobs } = useQuery(jobsQuery);
+
+  function choose(table: TableSummary) {
+    const { sql, x } = starterQuery(table, jobs);
+    changeUrl({ x, y: null, series: null });
+    onChoose(sql);
+  }
+
   const offers = tables.slice(0, MOST_TABLES_OFFERED).map((table) => (
-    <Button key={table.name} onClick={() => onChoose(starterQuery(table))}>
+    <Button key={table.name} onClick={() => choose(table)}>
       <span className="code">{table.name}</span>
     </Button>
   ));

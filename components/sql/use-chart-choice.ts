@@ -24,8 +24,10 @@ export function useChartChoice(result: SqlResult) {
     const series = placeOf(search.get("series"));
     const y = search.getAll("y").map((name) => placeOf(name) ?? -1);
     const numbers = placesOf(columns, "number");
-    const fits =
-      search.has("x") && x !== -1 && series !== -1 && y.every((it) => numbers.includes(it));
+    if (x === -1) return guessChart(result);
+    // A link may give only the axis. The user's own choice always has a `series`, if an empty one.
+    if (!search.has("series")) return guessChart(result, x);
+    const fits = series !== -1 && y.every((it) => numbers.includes(it));
     return fits ? { x, y, series } : guessChart(result);
   }, [search, columns, result]);
 

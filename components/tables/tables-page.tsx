@@ -18,7 +18,7 @@ import { tablesQuery } from "@/lib/queries/tables";
 import type { Job } from "@/lib/schemas/jobs";
 import type { TableSummary } from "@/lib/schemas/tables";
 import { jobsFeeding } from "./jobs-feeding";
-import { starterQuery } from "./starter-query";
+import { starterPath } from "./starter-query";
 
 const columnsWith = (jobs: Job[] | undefined): GridColumn<TableSummary>[] => [
   {
@@ -58,11 +58,7 @@ const columnsWith = (jobs: Job[] | undefined): GridColumn<TableSummary>[] => [
     header: "",
     width: 72,
     cell: (table) => (
-      <Link
-        href={paths.statement(starterQuery(table))}
-        prefetch={false}
-        className="link text-accent"
-      >
+      <Link href={starterPath(table, jobs)} prefetch={false} className="link text-accent">
         Query
       </Link>
     ),

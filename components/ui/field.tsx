@@ -38,6 +38,13 @@ function Field({
   );
 }
 
+/** A bare box, for rows and cells. It needs an `aria-label`. */
+export function TextInput(props: Omit<ComponentProps<"input">, "className">) {
+  return (
+    <input autoComplete="off" spellCheck={false} className={clsx(CONTROL, "code")} {...props} />
+  );
+}
+
 export function TextField({
   label,
   hint,
@@ -47,15 +54,7 @@ export function TextField({
 }: Labelled & ComponentProps<"input">) {
   return (
     <Field {...{ label, hint, inline, className }}>
-      {(control) => (
-        <input
-          autoComplete="off"
-          spellCheck={false}
-          className={clsx(CONTROL, "code")}
-          {...control}
-          {...props}
-        />
-      )}
+      {(control) => <TextInput {...control} {...props} />}
     </Field>
   );
 }
@@ -79,6 +78,25 @@ export function NumberField({
   );
 }
 
+/** A whole number from 1 up, which an empty box turns off. */
+export function OptionalNumberField({
+  value,
+  onChange,
+  ...props
+}: { value: number | undefined; onChange: (value: number | undefined) => void } & Omit<
+  ComponentProps<typeof NumberField>,
+  "value" | "onChange"
+>) {
+  return (
+    <NumberField
+      min={1}
+      value={value ?? Number.NaN}
+      onChange={(typed) => onChange(Number.isNaN(typed) ? undefined : typed)}
+      {...props}
+    />
+  );
+}
+
 export interface Option<Value extends string> {
   value: Value;
   label: string;
@@ -86,35 +104,45 @@ export interface Option<Value extends string> {
 
 export const optionsOf = (names: string[]) => names.map((name) => ({ value: name, label: name }));
 
+interface Choice<Value extends string> {
+  value: Value;
+  options: readonly Option<Value>[];
+  onChange: (value: Value) => void;
+}
+
+/** A bare list, for rows and cells. It needs an `aria-label`. */
+export function Select<Value extends string>({
+  options,
+  onChange,
+  ...props
+}: Choice<Value> & Pick<ComponentProps<"select">, "id" | "aria-label" | "aria-describedby">) {
+  return (
+    <div className="relative min-w-0">
+      <select
+        {...props}
+        className={clsx(CONTROL, "appearance-none truncate pr-7")}
+        onChange={(event) => onChange(event.target.value as Value)}
+      >
+        {options.map((option) => (
+          <option key={option.value} value={option.value}>
+            {option.label}
+          </option>
+        ))}
+      </select>
+      <ChevronDown className="pointer-events-none absolute top-2 right-2 text-faint" />
+    </div>
+  );
+}
+
 export function SelectField<Value extends string>({
   value,
   options,
   onChange,
   ...labelled
-}: Labelled & {
-  value: Value;
-  options: readonly Option<Value>[];
-  onChange: (value: Value) => void;
-}) {
+}: Labelled & Choice<Value>) {
   return (
     <Field {...labelled}>
-      {(control) => (
-        <div className="relative min-w-0">
-          <select
-            {...control}
-            className={clsx(CONTROL, "appearance-none truncate pr-7")}
-            value={value}
-            onChange={(event) => onChange(event.target.value as Value)}
-          >
-            {options.map((option) => (
-              <option key={option.value} value={option.value}>
-                {option.label}
-              </option>
-            ))}
-          </select>
-          <ChevronDown className="pointer-events-none absolute top-2 right-2 text-faint" />
-        </div>
-      )}
+      {(control) => <Select {...control} value={value} options={options} onChange={onChange} />}
     </Field>
   );
 }

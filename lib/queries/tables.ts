@@ -1,7 +1,9 @@
-import { keepPreviousData, queryOptions, useMutation, useQueryClient } from "@tanstack/react-query";
+import { queryOptions, useMutation, useQueryClient } from "@tanstack/react-query";
 import { api } from "@/lib/api/client";
 import { endpoints } from "@/lib/api/endpoints";
-import type { ProposalRequest, TableSummary } from "@/lib/schemas/tables";
+import { parseInput } from "@/lib/parse-input";
+import { JobSpec } from "@/lib/schemas/job-spec";
+import type { TableSummary } from "@/lib/schemas/tables";
 import { POLL_SLOW_MS } from "./cadences";
 
 export const tablesQuery = queryOptions({
@@ -10,25 +12,47 @@ export const tablesQuery = queryOptions({
   refetchInterval: POLL_SLOW_MS,
 });
 
-/** Sampled once per request: a proposal must not change while it is being read. */
-export const proposalQuery = (body: ProposalRequest) =>
+const PREVIEWS = ["preview"];
+
+/**
+ * Takes the spec as JSON, or null for none. Sampled once per request: a preview must not change
+ * while it is being read.
+ */
+export const previewQuery = (specJson: string | null) =>
   queryOptions({
-    queryKey: ["table-proposal", body],
-    queryFn: ({ signal }) => api.call(endpoints.proposeTable, { body, signal }),
-    placeholderData: keepPreviousData,
+    queryKey: [...PREVIEWS, specJson],
+    queryFn: async ({ signal }) => {
+      const body = parseInput(JobSpec, JSON.parse(specJson ?? "null"), "The job");
+      return api.call(endpoints.previewJob, { body, signal });
+    },
+    enabled: specJson !== null,
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: 0,
   });
+
+export function useAlterTable() {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: (sql: string) => api.call(endpoints.runSql, { body: { sql } }),
+    onSuccess: () =>
+      Promise.all([
+        client.invalidateQueries(tablesQuery),
+        client.invalidateQueries({ queryKey: PREVIEWS }),
+      ]),
+  });
+}
 
 export function useCreateTable() {
   const client = useQueryClient();
   return useMutation({
     mutationFn: (ddl: string) => api.call(endpoints.createTable, { body: { ddl } }),
-    onSuccess: (created) =>
+    onSuccess: (created) => {
       client.setQueryData(tablesQuery.queryKey, (tables = []) => [
         ...tables.filter((table) => table.name !== created.name),
         created,
-      ]),
+      ]);
+      void client.invalidateQueries({ queryKey: PREVIEWS });
+    },
   });
 }
 
