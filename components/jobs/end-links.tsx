@@ -1,14 +1,8 @@
 import { Layers, type LucideIcon, Regex, Table2 } from "lucide-react";
 import Link from "next/link";
 import { paths } from "@/components/shell/paths";
-import type { JobSource } from "@/lib/schemas/job-source";
 
 const MOST_TOPICS_NAMED = 3;
-
-type Source = Pick<JobSource, "topics" | "pattern">;
-
-export const topicsAndPattern = ({ topics, pattern }: Source) =>
-  pattern === undefined ? topics : [...topics, pattern];
 
 function EndLink({ icon: Icon, href, name }: { icon: LucideIcon; href: string; name: string }) {
   return (
@@ -24,7 +18,7 @@ function EndLink({ icon: Icon, href, name }: { icon: LucideIcon; href: string; n
   );
 }
 
-export function TopicLinks({ topics, pattern }: Source) {
+export function TopicLinks({ topics, pattern }: { topics: string[]; pattern?: string }) {
   const unnamed = topics.length - MOST_TOPICS_NAMED;
   return (
     <>

@@ -6,7 +6,6 @@ import { paths } from "@/components/shell/paths";
 import { DataGrid, type GridColumn } from "@/components/ui/data-grid";
 import { formatCount, formatMeasure, formatMilliseconds } from "@/lib/format/numbers";
 import type { Job } from "@/lib/schemas/jobs";
-import { topicsAndPattern } from "./end-links";
 import { JobStateBadge } from "./job-state";
 
 const COLUMNS: GridColumn<Job>[] = [
@@ -28,11 +27,11 @@ const COLUMNS: GridColumn<Job>[] = [
     width: 260,
     grows: true,
     code: true,
-    cell: ({ spec }) => (
+    cell: ({ spec: { source }, table }) => (
       <span className="text-muted">
-        {topicsAndPattern(spec.source).join(", ")}
+        {source.topics.concat(source.pattern ?? []).join(", ")}
         <ArrowRight aria-label="to" className="mx-1.5 inline size-3 text-faint" />
-        {spec.destination.table}
+        {table}
       </span>
     ),
   },

@@ -10,7 +10,6 @@ import { useUrlText } from "@/components/ui/use-url-state";
 import { formatCount, plural } from "@/lib/format/numbers";
 import { jobsQuery } from "@/lib/queries/jobs";
 import type { Job } from "@/lib/schemas/jobs";
-import { topicsAndPattern } from "./end-links";
 import { JobGrid } from "./job-grid";
 import { NewJobLink } from "./new-job-link";
 
@@ -34,8 +33,8 @@ function JobList({ jobs }: { jobs: Job[] }) {
       </EmptyState>
     );
   }
-  const matching = jobs.filter(({ name, state, spec }) =>
-    matchesFilter(filter, name, state, spec.destination.table, ...topicsAndPattern(spec.source)),
+  const matching = jobs.filter(({ name, state, spec, table, topics }) =>
+    matchesFilter(filter, name, state, table, spec.source.pattern ?? "", ...topics),
   );
   return (
     <>

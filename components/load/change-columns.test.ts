@@ -42,10 +42,6 @@ test("a column removed from the DDL leaves out its field, unless another holds i
 
 test("a column renamed in the DDL keeps its field, and drops the choices about its old name", () => {
   const typed = changeColumn(draft, DEVICE, { type: "text" });
-  expect(created(typed, "device", "ts", "ts_as_time")).toMatchObject({
-    ignore: undefined,
-    columns: undefined,
-    key: undefined,
-    eventTime: "ts_as_time",
-  });
+  const { ignore, columns, key, eventTime } = created(typed, "device", "ts", "ts_as_time");
+  expect({ ignore, columns, key, eventTime }).toEqual({ eventTime: "ts_as_time" });
 });

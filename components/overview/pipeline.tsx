@@ -13,7 +13,7 @@ export function Pipeline({ job }: { job: Job }) {
   return (
     <li className="grid items-center gap-x-2 gap-y-1 p-4 lg:grid-cols-[4fr_3fr_5fr_3fr_4fr] *:min-w-0">
       <div className="flex flex-col gap-1">
-        <TopicLinks {...job.spec.source} />
+        <TopicLinks topics={job.topics} pattern={job.spec.source.pattern} />
       </div>
       <Flow isFlowing={isFlowing} figure={formatCount(job.lag)} unit="lag" />
       <Link
@@ -25,7 +25,7 @@ export function Pipeline({ job }: { job: Job }) {
         <JobStateBadge state={job.state} />
       </Link>
       <Flow isFlowing={isFlowing} figure={formatMeasure(job.rowsPerSecond)} unit="rows/s" />
-      <TableLink table={job.spec.destination.table} />
+      <TableLink table={job.table} />
     </li>
   );
 }

@@ -45,8 +45,7 @@ function RowTrace({ columns, row }: { columns: SqlColumn[]; row: SqlCell[] }) {
     (part) => row[columns.findIndex(({ name }) => name === `kafka_${part}`)]?.toString(),
   );
   if (!topic || !partition || !offset) return null;
-  const place = { topic, partition: Number(partition), offset };
-  return <TraceLink {...place} generation={generation ? Number(generation) : undefined} />;
+  return <TraceLink {...{ topic, partition, offset, generation }} />;
 }
 
 export function ResultGrid({

@@ -3,4 +3,4 @@ import type { Job } from "@/lib/schemas/jobs";
 import type { TableSummary } from "@/lib/schemas/tables";
 
 export const jobsFeeding = (table: TableSummary, jobs: Job[]) =>
-  jobs.filter((job) => isTableNamed(table, job.spec.destination.table));
+  jobs.filter((job) => isTableNamed(table, job.table));

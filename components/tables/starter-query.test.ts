@@ -10,7 +10,7 @@ const table = {
   columns: TIMES.map((name) => ({ name, type: "timestamp with time zone", nullable: false })),
 };
 
-const jobOn = (name: string) => ({ spec: { destination: { table: name, eventTime: "pickup" } } });
+const jobOn = (name: string) => ({ table: name, spec: { destination: { eventTime: "pickup" } } });
 
 test("a table is charted on its job's event time, and never on its partition column", () => {
   expect(starterQuery(table, [jobOn("trips") as Job])).toEqual({
