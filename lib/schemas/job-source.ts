@@ -66,7 +66,10 @@ export const Transform = z
     [
       z.strictObject({ filter: Expression.describe("Rows for which it is not true are skipped.") }),
       z.strictObject({ rename: z.string().min(1), to: z.string().min(1) }),
-      z.strictObject({ cast: z.string().min(1), to: z.string().min(1).max(200).describe("A KSQL type.") }),
+      z.strictObject({
+        cast: z.string().min(1),
+        to: z.string().min(1).max(200).describe("A KSQL type."),
+      }),
       z.strictObject({ compute: z.string().min(1).describe("The new field."), as: Expression }),
     ],
     { error: "A transform is { filter }, { rename, to }, { cast, to } or { compute, as }" },

@@ -57,7 +57,9 @@ const TableDestination = z.strictObject({
     .string()
     .nullable()
     .optional()
-    .describe("The time column for partitions and retention. Inferred when left out; null for none."),
+    .describe(
+      "The time column for partitions and retention. Inferred when left out; null for none.",
+    ),
   partitionBy: z
     .enum(["none", "day", "week", "month", "year"])
     .default("month")
@@ -94,7 +96,11 @@ export const JobSpec = z
     name: JobName,
     kind: z.literal("ingest").default("ingest"),
     source: JobSource,
-    transforms: z.array(Transform).max(200).optional().describe("Applied in order to each row's fields."),
+    transforms: z
+      .array(Transform)
+      .max(200)
+      .optional()
+      .describe("Applied in order to each row's fields."),
     destination: TableDestination,
     batch: Batch.prefault({}),
     maxRecordsPerSecond: z.int().min(1).optional().describe("A rate limit for the whole job."),

@@ -33,13 +33,24 @@ export const Preview = z
     table: z.string().describe("`schema.name`."),
     exists: z.boolean(),
     ddl: z.string().nullable().describe("Null when the table exists."),
-    addOriginSql: z.string().nullable().describe("For an existing table that lacks the origin columns."),
+    addOriginSql: z
+      .string()
+      .nullable()
+      .describe("For an existing table that lacks the origin columns."),
     sampled: z.int().describe("Records read from both ends of each partition."),
     outcome: z.object({ rows: z.int(), deadLetters: z.int(), skipped: z.int() }),
     columns: z.array(PreviewColumn),
-    rows: z.array(z.array(z.string().nullable())).describe("The first 100, as they would be stored."),
+    rows: z
+      .array(z.array(z.string().nullable()))
+      .describe("The first 100, as they would be stored."),
     deadLetters: z
-      .array(Origin.extend({ reason: z.string(), field: z.string().nullable(), value: Payload.nullable() }))
+      .array(
+        Origin.extend({
+          reason: z.string(),
+          field: z.string().nullable(),
+          value: Payload.nullable(),
+        }),
+      )
       .describe("The first 50."),
     key: KeyChoice.describe("The key in effect."),
     suggestedKeys: z.array(KeyChoice).describe("Best first."),

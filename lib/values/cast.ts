@@ -84,7 +84,7 @@ function castToArray(castElement: Cast): Cast {
 
 /** The name under which an object's key is declared: CrateDB reads dots and brackets as paths. */
 export function declaredKeyOf(key: string): string {
-  return key.replace(/[.[\]\p{Cc}]/gu, "_");
+  return key.slice(0, 200).replace(/[.[\]\p{Cc}\p{Cs}]/gu, "_");
 }
 
 function castToObject(type: ObjectType, onUndeclared: () => void): Cast {

@@ -52,19 +52,20 @@ export function inferTime(
   const words = snakeCase(name);
   const isNamedAsTime = TIME_WORDS.test(words) && !DURATION_WORDS.test(words);
   const epochUnit = isNamedAsTime ? shape.commonEpochUnit : undefined;
-  const times =
-    shape.strings.times + (epochUnit ? (shape.numbers.epochUnits.get(epochUnit) ?? 0) : 0);
+  const times = shape.strings.times + (epochUnit ? (shape.epochUnits.get(epochUnit) ?? 0) : 0);
   const values = [...shape.kinds.values()].reduce((sum, count) => sum + count, 0);
   if (times === 0 || times < values) return null;
 
   const precision = Math.max(shape.strings.timePrecision, shape.numbers.epochPrecision);
   return {
     type: { kind: "time", precision: limits.timePrecision, epochUnit },
-    isWhole: precision <= limits.timePrecision,
+    // Digits in a string stay text, whatever they stand for.
+    isWhole:
+      precision <= limits.timePrecision && (shape.kinds.get("string") ?? 0) === shape.strings.times,
   };
 }
 
-function inferText(shape: Shape): ValueType {
+export function inferText(shape: Shape): ValueType {
   return { kind: "text", long: shape.strings.longest > LONG_TEXT_CHARACTERS };
 }
 

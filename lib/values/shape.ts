@@ -28,11 +28,11 @@ export class Shape {
     fitBigint: true,
     wholeDigits: 0,
     scale: 0,
-    /** How many could be a time in each unit. */
-    epochUnits: new Map<EpochUnit, number>(),
     epochPrecision: 0,
   };
   readonly strings = { longest: 0, times: 0, timePrecision: 0, zoneless: false };
+  /** How many numbers, or strings of digits, could be a time in each unit. */
+  readonly epochUnits = new Map<EpochUnit, number>();
   element: Shape | null = null;
   readonly fields = new Map<string, Shape>();
 
@@ -62,7 +62,7 @@ export class Shape {
 
   /** The unit in which most of the numbers are times. */
   get commonEpochUnit(): EpochUnit | undefined {
-    return [...this.numbers.epochUnits].sort((a, b) => b[1] - a[1])[0]?.[0];
+    return [...this.epochUnits].sort((a, b) => b[1] - a[1])[0]?.[0];
   }
 
   private field(key: string): Shape {
@@ -79,6 +79,7 @@ export class Shape {
     this.count("string");
     const { strings } = this;
     strings.longest = Math.max(strings.longest, text.length);
+    if (/^\d{9,19}$/.test(text)) this.countEpoch(parseDecimal(text));
     // A bare date is not a moment, and stays text.
     if (text.length <= 10 || parseIsoTime(text, 6) === null) return;
     strings.times++;
@@ -97,11 +98,18 @@ export class Shape {
     numbers.wholeDigits = Math.max(numbers.wholeDigits, wholeDigitsOf(decimal));
     numbers.scale = Math.max(numbers.scale, scaleOf(decimal));
 
-    const unit = epochUnitOf(decimal);
-    if (!unit) return;
-    numbers.epochUnits.set(unit, (numbers.epochUnits.get(unit) ?? 0) + 1);
-    const precision = DIGITS_AFTER_SECOND[unit] - decimal.exponent;
-    numbers.epochPrecision = Math.max(numbers.epochPrecision, precision);
+    const unit = this.countEpoch(decimal);
+    if (unit)
+      numbers.epochPrecision = Math.max(
+        numbers.epochPrecision,
+        DIGITS_AFTER_SECOND[unit] - decimal.exponent,
+      );
+  }
+
+  private countEpoch(decimal: Decimal | null): EpochUnit | null {
+    const unit = decimal && epochUnitOf(decimal);
+    if (unit) this.epochUnits.set(unit, (this.epochUnits.get(unit) ?? 0) + 1);
+    return unit;
   }
 }
 

@@ -61,4 +61,6 @@ export interface TypeLimits {
   decimalDigits: number | null;
   /** Objects and arrays have typed children; otherwise they are stored as JSON. */
   typedObjects: boolean;
+  /** The most columns that Weir gives a table, not counting the fields of objects. */
+  topColumns: number;
 }

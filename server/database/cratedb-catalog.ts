@@ -5,7 +5,7 @@ import { parseScalarType } from "./sql-types";
 import { namesUsedBy } from "./statements";
 import type { Column, Table, TableId } from "./table";
 
-const MAX_INDEXED_TEXT_BYTES = 32_766;
+export const MAX_INDEXED_TEXT_BYTES = 32_766;
 const INDENT = 3;
 const COLUMN_LINE = /^( +)("(?:[^"]|"")*") (.*)$/;
 const CLAUSE = / (?=DEFAULT |GENERATED |NOT NULL|INDEX |STORAGE |CONSTRAINT |CHECK|AS \()|,$/;

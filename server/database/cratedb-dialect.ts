@@ -1,6 +1,6 @@
 import { stringifyJson } from "@/lib/values/json";
 import type { ValueType } from "@/lib/values/types";
-import { describeCrateDbTable } from "./cratedb-catalog";
+import { describeCrateDbTable, MAX_INDEXED_TEXT_BYTES } from "./cratedb-catalog";
 import type { Dialect, TextTransport } from "./dialect";
 import { quote, quoteIfNeeded, quoteTable, quoteText } from "./identifiers";
 import { scalarTypeSql } from "./sql-types";
@@ -8,11 +8,13 @@ import type { Column } from "./table";
 
 export const cratedb: Dialect = {
   product: "CrateDB",
-  limits: { timePrecision: 3, decimalDigits: 38, typedObjects: true },
+  // A guarded upsert repeats its condition for each column, and a statement holds 262,144 characters.
+  limits: { timePrecision: 3, decimalDigits: 38, typedObjects: true, topColumns: 300 },
   writesAtomically: false,
 
   describeTable: describeCrateDbTable,
   typeSql: definitionSql,
+  storedType,
   addColumnsSql(table, columns) {
     const additions = columns.map(({ path: [name = "", ...keys], type }) => {
       const subscripts = keys.map((key) => `[${quoteText(key)}]`).join("");
@@ -34,6 +36,17 @@ export const cratedb: Dialect = {
   storedColumnSql: quote,
   storedRowAlias: "",
 };
+
+function storedType(type: ValueType): ValueType {
+  if (type.kind === "array") return { ...type, element: storedType(type.element) };
+  if (type.kind === "object")
+    return {
+      ...type,
+      fields: new Map([...type.fields].map(([key, field]) => [key, storedType(field)])),
+    };
+  if (isLongText(type)) return { kind: "text", long: true };
+  return type.kind === "text" ? { ...type, maxBytes: MAX_INDEXED_TEXT_BYTES } : type;
+}
 
 function definitionSql(type: ValueType): string {
   const sql = declaredTypeSql(type);
@@ -74,6 +87,10 @@ function textTransport({ type }: Column): TextTransport {
   }
   return {
     toText: type.kind === "object" ? stringifyJson : String,
-    fromText: (text) => `${text}::${target}`,
+    // Casting a null to BIT fails.
+    fromText: (text) =>
+      type.kind === "other"
+        ? `CASE WHEN ${text} IS NOT NULL THEN ${text}::${target} END`
+        : `${text}::${target}`,
   };
 }

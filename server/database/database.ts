@@ -6,7 +6,7 @@ import {
   type PoolClient,
   type QueryResultRow,
 } from "pg";
-import { WeirError } from "@/lib/errors";
+import { messageOf, WeirError } from "@/lib/errors";
 import { cratedb } from "./cratedb-dialect";
 import type { Dialect } from "./dialect";
 import { explainFailure, isBadRow, type Login } from "./failures";
@@ -40,10 +40,13 @@ export class Database {
   private identified: Server | undefined;
 
   constructor(url: string, maxConnections = 8) {
-    const { host, port, user = "" } = new Client({ connectionString: url });
-    this.login = { address: `${host}:${port}`, user };
+    // `pg` treats these modes as verify-full, with a warning of several lines.
+    const connectionString = url.replace(/(?<=[?&]sslmode=)(prefer|require|verify-ca)\b/, (mode) =>
+      url.includes("uselibpqcompat") ? mode : "verify-full",
+    );
+    this.login = loginOf(connectionString);
     this.pool = new Pool({
-      connectionString: url,
+      connectionString,
       Client: ImpatientClient,
       application_name: "weir",
       keepAlive: true,
@@ -118,6 +121,18 @@ export class Database {
     const ended = this.pool.end();
     for (const client of this.busy) sever(client, "Weir closed the connection");
     await ended;
+  }
+}
+
+function loginOf(connectionString: string): Login {
+  try {
+    const { host, port, user = "" } = new Client({ connectionString });
+    return { address: `${host}:${port}`, user };
+  } catch (error) {
+    throw new WeirError(
+      "invalid",
+      `WEIR_DATABASE_URL cannot be used (${messageOf(error)}). Write % in a password as %25, and check any file that it names.`,
+    );
   }
 }
 

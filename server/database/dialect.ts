@@ -18,6 +18,8 @@ export interface Dialect {
   describeTable(database: Database, table: TableId): Promise<Table | null>;
   /** The type for a column's definition, on several lines when it is nested. */
   typeSql(type: ValueType): string;
+  /** What `describeTable` will say of a column that was created with this type. */
+  storedType(type: ValueType): ValueType;
   addColumnsSql(table: TableId, columns: NewColumn[]): string;
   /** Makes every stored row visible to queries; null where they always are. */
   refreshSql(table: TableId): string | null;

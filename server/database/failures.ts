@@ -35,6 +35,17 @@ export function isBadRow(error: unknown): boolean {
   return POSTGRES_BAD_ROW.test(answer.code ?? "") || CRATEDB_BAD_ROW.test(answer.message);
 }
 
+/** An ALTER TABLE failed over a column's own name or type, or because it is there already. */
+export function isRefusedColumn(error: unknown): boolean {
+  const { code = "", message = "" } = answerIn(error) ?? {};
+  return (
+    /^(42701|42602|42601|54011|22)/.test(code) ||
+    /already has a column|Invalid column name|Limit of (total columns|mapping depth)|Statement exceeds/i.test(
+      message,
+    )
+  );
+}
+
 /** The statement needs more memory than the database will give it. */
 export const isOverload = (error: unknown) => CRATEDB_OVERLOAD.test(answerIn(error)?.message ?? "");
 

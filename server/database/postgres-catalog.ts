@@ -53,7 +53,7 @@ export async function describePostgresTable(
     ...id,
     columns: columns.map((row) => ({
       name: row.name,
-      type: typeOf(row.type),
+      type: parsePostgresType(row.type),
       sqlType: row.type,
       nullable: row.nullable,
       hasDefault: row.has_default,
@@ -64,8 +64,8 @@ export async function describePostgresTable(
   };
 }
 
-function typeOf(sql: string): ValueType {
-  if (sql.endsWith("[]")) return { kind: "array", element: typeOf(sql.slice(0, -2)) };
+export function parsePostgresType(sql: string): ValueType {
+  if (sql.endsWith("[]")) return { kind: "array", element: parsePostgresType(sql.slice(0, -2)) };
   if (sql === "json" || sql === "jsonb") return { kind: "json", refusesNul: sql === "jsonb" };
   const type = parseScalarType(sql, 6);
   return type.kind === "text" ? { ...type, refusesNul: true } : type;

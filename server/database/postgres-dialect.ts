@@ -2,16 +2,17 @@ import { formatInstant, type Instant } from "@/lib/values/time";
 import type { Value, ValueType } from "@/lib/values/types";
 import type { Dialect } from "./dialect";
 import { quote, quoteTable } from "./identifiers";
-import { describePostgresTable } from "./postgres-catalog";
+import { describePostgresTable, parsePostgresType } from "./postgres-catalog";
 import { scalarTypeSql } from "./sql-types";
 
 export const postgres: Dialect = {
   product: "PostgreSQL",
-  limits: { timePrecision: 6, decimalDigits: null, typedObjects: false },
+  limits: { timePrecision: 6, decimalDigits: null, typedObjects: false, topColumns: 500 },
   writesAtomically: true,
 
   describeTable: describePostgresTable,
   typeSql,
+  storedType: (type) => parsePostgresType(typeSql(type).toLowerCase()),
   addColumnsSql(table, columns) {
     const additions = columns.map(
       ({ path: [name = ""], type }) => `ADD COLUMN IF NOT EXISTS ${quote(name)} ${typeSql(type)}`,

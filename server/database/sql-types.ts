@@ -49,6 +49,7 @@ export function parseScalarType(sql: string, timePrecision: number): ScalarType 
     case "character varying":
     case "character":
       return { kind: "text", maxCharacters: first };
+    case "timestamptz":
     case "timestamp with time zone":
     case "timestamp without time zone":
       return { kind: "time", precision: first ?? timePrecision };

@@ -1,8 +1,10 @@
 import { WeirError } from "@/lib/errors";
+import { transportOf } from "./binary-array";
 import { collapseKeys } from "./collapse-keys";
 import type { Database } from "./database";
 import type { Dialect } from "./dialect";
 import { databaseMessageOf, isBadRow, isOverload, sqlStateOf } from "./failures";
+import { quote, quoteTable } from "./identifiers";
 import { RowIdentity } from "./row-identity";
 import { displayName, type Row, type Table } from "./table";
 import { Upsert, type UpsertOptions } from "./upsert";
@@ -54,16 +56,21 @@ export class TableWriter {
 
   /**
    * Encodes the usual case, one statement that stores every row, so that the rows can be let go
-   * while it waits its turn. If it resolves to false, follow it with `write`. Null for rows that
+   * while it waits its turn. If `send` resolves to false, follow it with `write`. Null for rows that
    * only `write` can account for.
    */
-  prepare(rows: Row[]): ((beforeSending: BeforeSending) => Promise<boolean>) | null {
+  prepare(
+    rows: Row[],
+  ): { send(beforeSending: BeforeSending): Promise<boolean>; newest: Row[] } | null {
     const [only, ...others] = this.groupByDefaults(this.newestOf(rows));
     if (!only || others.length > 0) return null;
-    const [upsert, { length }] = only;
+    const [upsert, newest] = only;
     const { writesAtomically } = this.dialect;
-    if (length === 0 || !(writesAtomically || upsert.updatesOnConflict)) return null;
-    return this.sender(upsert.manyRowsSql, upsert.parametersFor(only[1]), length);
+    if (newest.length === 0 || !(writesAtomically || upsert.updatesOnConflict)) return null;
+    return {
+      send: this.sender(upsert.manyRowsSql, upsert.parametersFor(newest), newest.length),
+      newest,
+    };
   }
 
   private sender(sql: string, values: Buffer[], rowCount: number) {
@@ -78,15 +85,27 @@ export class TableWriter {
     };
   }
 
-  async write(rows: Row[], beforeSending: BeforeSending = () => {}): Promise<Rejection[]> {
+  /** Those of `rows` that are in `deletes` remove the row of their key instead. */
+  async write(
+    rows: Row[],
+    beforeSending: BeforeSending = () => {},
+    deletes = new Set<Row>(),
+  ): Promise<Rejection[]> {
     const rejections: Rejection[] = [];
     let remaining = rows;
     while (remaining.length > 0) {
       const newest = this.newestOf(remaining);
       const refused: Rejection[] = [];
-      for (const [upsert, group] of this.groupByDefaults(newest)) {
-        await this.writeMany({ upsert, beforeSending, refused }, group);
+      for (const [upsert, group] of this.groupByDefaults(
+        newest.filter((row) => !deletes.has(row)),
+      )) {
+        if (group.length > 0) await this.writeMany({ upsert, beforeSending, refused }, group);
       }
+      if (!this.options.keepExisting)
+        await this.remove(
+          newest.filter((row) => deletes.has(row)),
+          beforeSending,
+        );
       for (const rejection of refused) rejections.push(rejection);
       if (refused.length === 0 || newest.length === remaining.length) break;
       remaining = this.replacedBy(refused, remaining);
@@ -94,9 +113,30 @@ export class TableWriter {
     return rejections;
   }
 
-  private newestOf(rows: Row[]): Row[] {
+  /** The rows that no later one of the same key replaces. */
+  newestOf(rows: Row[]): Row[] {
     const mayRepeatKeys = this.keyIndexes.length > 0 && !this.options.keysAreDistinct;
     return mayRepeatKeys ? collapseKeys(rows, this.keyIndexes) : rows;
+  }
+
+  /** One key at a time: CrateDB's batched deletes miss rows that it has not refreshed. */
+  private async remove(rows: Row[], beforeSending: BeforeSending): Promise<void> {
+    if (rows.length === 0) return;
+    const parts = this.table.columns
+      .map((column, index) => ({ column, index, transport: transportOf(column, this.dialect) }))
+      .filter(({ index }) => this.keyIndexes.includes(index));
+    const conditions = parts.map(
+      ({ column, transport }, n) =>
+        `${quote(column.name)} = ${transport.convert(`(($${n + 1}::${transport.elementType}[])[1])`)}`,
+    );
+    const sql = `DELETE FROM ${quoteTable(this.table)} WHERE ${conditions.join(" AND ")}`;
+    for (const row of rows) {
+      await this.send(
+        sql,
+        parts.map(({ index, transport }) => transport.encode([row], index)),
+        beforeSending,
+      );
+    }
   }
 
   /** The earlier rows that refused ones had displaced, which are now the newest of their keys. */

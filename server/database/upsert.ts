@@ -13,6 +13,8 @@ export interface UpsertOptions {
   /** The columns on which rows conflict; none for a plain insert. */
   key: string[];
   guard: Guard | null;
+  /** A row that is already there stays as it is. */
+  keepExisting?: boolean;
 }
 
 /** The statements that write one choice of a table's columns. */
@@ -25,7 +27,12 @@ export class Upsert {
   readonly updatesOnConflict: boolean;
   private readonly transports: { index: number; transport: ColumnTransport }[];
 
-  constructor(dialect: Dialect, table: Table, leftOut: Set<number>, { key, guard }: UpsertOptions) {
+  constructor(
+    dialect: Dialect,
+    table: Table,
+    leftOut: Set<number>,
+    { key, guard, keepExisting }: UpsertOptions,
+  ) {
     const written = table.columns
       .map((column, index) => ({ column, index, transport: transportOf(column, dialect) }))
       .filter(({ column, index }) => column.generatedFrom === null && !leftOut.has(index));
@@ -39,7 +46,7 @@ export class Upsert {
     }
     const names = written.map(({ column }) => column.name);
     const assigned = names.filter((name) => !fixed.has(name));
-    this.updatesOnConflict = key.length > 0 && assigned.length > 0;
+    this.updatesOnConflict = key.length > 0 && assigned.length > 0 && !keepExisting;
 
     const condition = guard?.(dialect.storedColumnSql, (name) => `excluded.${quote(name)}`) ?? null;
     const action = this.updatesOnConflict

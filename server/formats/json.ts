@@ -1,45 +1,41 @@
 import { messageOf } from "@/lib/errors";
 import { ExactNumber, type Json, parseJson, parseJsonLiterally } from "@/lib/values/json";
 import { abbreviate } from "@/lib/values/misfit";
+import { BadRecord } from "./bad-record";
+
+export { BadRecord };
 
 /** CrateDB nests objects 100 deep, and every walk over a value recurses. */
 export const MAX_JSON_DEPTH = 64;
 
-/** Thrown for a record that cannot become rows. Like `Misfit`, it has no stack trace to pay for. */
-export class BadRecord {
-  constructor(
-    readonly reason: string,
-    readonly field: string | null = null,
-  ) {}
-}
-
-const utf8 = new TextDecoder("utf-8", { fatal: true });
-
 /** With `literally`, numbers keep their spelling as well as their value. */
-export function decodeJson(bytes: Buffer, literally: boolean): Json {
-  let text: string;
-  try {
-    text = utf8.decode(bytes);
-  } catch {
-    throw new BadRecord("The value is not UTF-8 text, so it is not JSON.");
-  }
-
+export function decodeJson(text: string, literally: boolean, part = "value"): Json {
   let value: Json;
   try {
     value = literally ? parseJsonLiterally(text) : parseJson(text);
   } catch (error) {
-    if (error instanceof RangeError) throw tooDeep();
-    throw new BadRecord(`The value is not JSON: ${abbreviate(messageOf(error), 160)}.`);
+    if (error instanceof RangeError) throw tooDeep(part);
+    throw new BadRecord(
+      `The ${part} is not JSON: ${abbreviate(messageOf(error), 160)}.`,
+      null,
+      "Not JSON",
+    );
   }
-  if (text.length > 2 * MAX_JSON_DEPTH && isDeeperThan(value, MAX_JSON_DEPTH)) throw tooDeep();
+  if (text.length > 2 * MAX_JSON_DEPTH && isDeeperThan(value, MAX_JSON_DEPTH)) throw tooDeep(part);
   return value;
 }
 
-const tooDeep = () => new BadRecord(`The value nests more than ${MAX_JSON_DEPTH} levels deep.`);
+const tooDeep = (part: string) =>
+  new BadRecord(
+    `The ${part} nests more than ${MAX_JSON_DEPTH} levels deep.`,
+    null,
+    "Nested too deeply",
+  );
 
-function isDeeperThan(value: Json, depth: number): boolean {
+function isDeeperThan(value: Json | undefined, depth: number): boolean {
   if (typeof value !== "object" || value === null || value instanceof ExactNumber) return false;
   if (depth === 0) return true;
-  const children = Array.isArray(value) ? value : Object.values(value);
-  return children.some((child) => isDeeperThan(child, depth - 1));
+  if (Array.isArray(value)) return value.some((element) => isDeeperThan(element, depth - 1));
+  for (const key in value) if (isDeeperThan(value[key], depth - 1)) return true;
+  return false;
 }

@@ -1,27 +1,28 @@
-import type { JobSpec } from "@/lib/schemas/job-spec";
-import type { Database } from "@/server/database/database";
+import { messageOf } from "@/lib/errors";
+import { groupOfJob, type JobSpec } from "@/lib/schemas/job-spec";
+import type { Counts } from "@/lib/schemas/jobs";
 import { refreshTable } from "@/server/database/ddl";
-import { displayName, type TableId } from "@/server/database/table";
-import type { Cluster } from "@/server/kafka/cluster";
-import type { Logger } from "@/server/logger";
+import { displayName } from "@/server/database/table";
+import { fetchCommitted } from "@/server/kafka/groups";
+import { totalCounts } from "@/server/runtime/checkpoint";
 import type { Plan, Program } from "@/server/runtime/program";
-import { survey } from "./documents";
-import { findGeneration } from "./generation";
-import { type IngestJob, IngestTask } from "./ingest-task";
-import { sampleTopics } from "./sample";
-import { TableDestination } from "./table-destination";
+import { sleep } from "@/server/waiting";
+import { type Note, tableGone } from "./destination/table-destination";
+import { FieldWatch } from "./field-watch";
+import { IngestTask } from "./ingest-task";
+import { type IngestEnvironment, openPipeline, type Pipeline } from "./pipeline";
+import { RateLimit } from "./rate-limit";
 
-export interface IngestEnvironment {
-  cluster: Cluster;
-  database: Database;
-  log: Logger;
-}
+const RETENTION_EVERY_MS = 10 * 60_000;
 
-export function planOf({ name, source }: JobSpec, table: TableId): Plan {
+const stagesOf = async (pipeline: Pipeline) => (await pipeline.topics()).map((topic) => [topic]);
+
+export async function planOf(pipeline: Pipeline): Promise<Plan> {
+  const { name, source } = pipeline.spec;
   return {
     job: name,
-    owner: displayName(table),
-    stages: [...new Set(source.topics)].map((topic) => [topic]),
+    owner: displayName(pipeline.place.id),
+    stages: await stagesOf(pipeline),
     start:
       source.start === "earliest" || source.start === "latest"
         ? source.start
@@ -30,48 +31,70 @@ export function planOf({ name, source }: JobSpec, table: TableId): Plan {
   };
 }
 
+/** A new table would hold only the records from here on, and look complete. */
+export async function refuseLostTable(pipeline: Pipeline, { written }: Counts): Promise<void> {
+  if (written > 0 && !(await pipeline.current())) throw tableGone(pipeline.place);
+}
+
 /** The program takes over `database`, and closes it. */
 export async function openIngest(
   spec: JobSpec,
-  { cluster, database, log }: IngestEnvironment,
+  environment: IngestEnvironment & { missingFields?: string[] },
 ): Promise<Program> {
-  const { dialect } = await database.server();
-  const table = await database.resolve(spec.destination.table);
-  const destination = new TableDestination(database, dialect, table, spec.destination, log);
-  const job = ingestJob(spec, destination, cluster, database);
+  const { cluster, database, note = () => {} } = environment;
+  const pipeline = await openPipeline(spec, environment);
+  await refuseLostTable(
+    pipeline,
+    totalCounts(await fetchCommitted(cluster, groupOfJob(spec.name))),
+  );
+  const plan = await planOf(pipeline);
+  const rateLimit = spec.maxRecordsPerSecond ? new RateLimit(spec.maxRecordsPerSecond) : null;
+  const flagged = new Set(environment.missingFields);
+  const closing = new AbortController();
+  if (spec.destination.retentionDays) void keepRemovingExpired(pipeline, note, closing.signal);
+
   return {
-    plan: planOf(spec, table),
+    plan,
+    currentStages: spec.source.pattern === undefined ? undefined : () => stagesOf(pipeline),
     async openTask(context) {
-      // A new table would hold only the records from here on, and look complete.
-      if (!(await destination.current()) && context.counts.written > 0) throw destination.gone();
-      return new IngestTask(job, context);
+      await refuseLostTable(pipeline, context.counts);
+      return new IngestTask(pipeline, context, rateLimit, new FieldWatch(flagged, note));
     },
     async finish() {
-      if (await destination.current()) await refreshTable(database, table);
+      const version = await pipeline.current();
+      if (!version) return;
+      await removeExpired(pipeline, note);
+      await refreshTable(database, version.table);
     },
-    close: () => database.close(),
+    async close() {
+      closing.abort();
+      await database.close();
+    },
   };
 }
 
-function ingestJob(
-  spec: JobSpec,
-  destination: TableDestination,
-  cluster: Cluster,
-  database: Database,
-): IngestJob {
-  const generations = new Map<string, Promise<number>>();
-  return {
-    spec,
-    destination,
-    async createTable(records) {
-      const sample = await sampleTopics(cluster, spec.source.topics);
-      return destination.settle(survey([...sample, ...records], spec.destination.ignore));
-    },
-    generationOf(topic, table) {
-      const found = generations.get(topic) ?? findGeneration(cluster, database, table, topic);
-      generations.set(topic, found);
-      found.catch(() => generations.delete(topic));
-      return found;
-    },
-  };
+async function removeExpired(pipeline: Pipeline, note: Note): Promise<void> {
+  const message = await (await pipeline.current())?.retention?.removeExpired(
+    pipeline.place.database,
+    Date.now(),
+  );
+  if (message) note({ kind: "retention", message });
+}
+
+/** Beside the tasks, since old rows expire while no records come. A failure does not stop the job. */
+async function keepRemovingExpired(
+  pipeline: Pipeline,
+  note: Note,
+  signal: AbortSignal,
+): Promise<void> {
+  while (!signal.aborted) {
+    await removeExpired(pipeline, note).catch((error: unknown) => {
+      if (!signal.aborted)
+        note({
+          kind: "retention",
+          message: `Expired rows could not be removed. ${messageOf(error)}`,
+        });
+    });
+    await sleep(RETENTION_EVERY_MS, signal);
+  }
 }

@@ -1,29 +1,229 @@
 import type { JobSpec } from "@/lib/schemas/job-spec";
 import type { Database } from "@/server/database/database";
-import type { Row, Table } from "@/server/database/table";
+import type { Table } from "@/server/database/table";
+import { TableWriter } from "@/server/database/table-writer";
 import type { Cluster } from "@/server/kafka/cluster";
 import type { KafkaRecord } from "@/server/kafka/types";
 import type { Outcome } from "@/server/runtime/program";
-import type { Source } from "./batch-mapper";
+import { findGeneration } from "./destination/generation";
+import {
+  type Note,
+  type Place,
+  TableDestination,
+  tableGone,
+} from "./destination/table-destination";
+import type { TableVersion } from "./destination/table-version";
+import { emptyBatch, type MappedBatch, type Source } from "./mapping/batch-mapper";
+import { outcomeOf } from "./outcome";
+import { detectSource, isSettled } from "./shapes/detect-source";
+import { DocumentReader } from "./shapes/document-reader";
+import { sampleTopics } from "./shapes/sample";
+import { type Survey, survey } from "./shapes/survey";
+import { topicsOf } from "./topics";
 
-export interface Pipeline {
-  /** The table that holds the rows, behind the view if there is one, and the upsert's key. */
-  target(): Promise<{ table: Table; key: string[] }>;
-  /** The topics that the job reads now, its pattern resolved. */
-  topics(): Promise<string[]>;
-  generationOf(topic: string): Promise<number>;
-  /** What one partition's records would become. Changes nothing; new columns are only imagined. */
-  map(records: KafkaRecord[], source: Source): Promise<{
-    table: Table;
-    key: string[];
-    /** In the order of `table.columns`, as cast values. */
-    rows: Row[];
-    sources: KafkaRecord[];
-    bad: { record: KafkaRecord; reason: string; field: string | null }[];
-    skipped: number;
-  }>;
-  /** Adds columns and upserts, as the job does. Dead letters are returned, not kept. */
-  write(records: KafkaRecord[], source: Source): Promise<Outcome>;
+export type { Source };
+
+export interface IngestEnvironment {
+  cluster: Cluster;
+  database: Database;
+  note?: Note;
 }
 
-export declare function openPipeline(spec: JobSpec, environment: { cluster: Cluster; database: Database }): Promise<Pipeline>;
+export interface WriteOptions {
+  /** Where nothing can tell which of two rows is newer, leave the stored one. */
+  keepExisting?: boolean;
+  /** Runs just before each statement is sent, and throws to prevent it. */
+  beforeSending?: () => void;
+}
+
+export async function placeOf({ destination }: JobSpec, database: Database): Promise<Place> {
+  return {
+    database,
+    dialect: (await database.server()).dialect,
+    id: await database.resolve(destination.table),
+  };
+}
+
+export async function openPipeline(
+  spec: JobSpec,
+  environment: IngestEnvironment,
+): Promise<Pipeline> {
+  const place = await placeOf(spec, environment.database);
+  return new Pipeline(environment, place, await destinationFor(spec, place, environment));
+}
+
+async function destinationFor(spec: JobSpec, place: Place, { note = () => {} }: IngestEnvironment) {
+  return new TableDestination(place, spec, await DocumentReader.of(spec), note);
+}
+
+/** From records to stored rows, for a job's tasks and for redrives, reloads and checks. */
+export class Pipeline {
+  private readonly writers = new WeakMap<TableVersion, TableWriter>();
+  private readonly generations = new Map<string, Promise<number>>();
+
+  constructor(
+    private readonly environment: IngestEnvironment,
+    readonly place: Place,
+    private destination: TableDestination,
+  ) {}
+
+  /** With everything that has been detected or inferred so far. */
+  get spec(): JobSpec {
+    return this.destination.spec;
+  }
+
+  topics(): Promise<string[]> {
+    return topicsOf(this.environment.cluster, this.spec.source);
+  }
+
+  current(): Promise<TableVersion | null> {
+    return this.destination.current();
+  }
+
+  /** The table that holds the rows, behind the view if there is one, and the upsert's key. */
+  async target(): Promise<{ table: Table; key: string[] }> {
+    const { written, key } = await this.existing();
+    return { table: written, key };
+  }
+
+  /** Samples the topics, detects what the spec leaves open, and creates the table if it is missing. */
+  async settle(
+    alsoFrom: KafkaRecord[] = [],
+  ): Promise<{ version: TableVersion | null; sample: Survey }> {
+    const records = await this.detect(alsoFrom);
+    const { destination } = this;
+    const sample = survey(destination.reader, records, this.spec.destination.ignore);
+    return { version: await destination.settle(sample), sample };
+  }
+
+  /** For a task or a record with no generation of its own. */
+  generationOf(topic: string): Promise<number> {
+    const { cluster, database } = this.environment;
+    const found =
+      this.generations.get(topic) ??
+      this.existing().then(({ table }) => findGeneration(cluster, database, table, topic));
+    this.generations.set(topic, found);
+    found.catch(() => this.generations.delete(topic));
+    return found;
+  }
+
+  /** What one partition's records would become. Changes nothing; new columns are only imagined. */
+  async map(records: KafkaRecord[], source: Source) {
+    if (!isSettled(this.spec.source)) await this.detect(records);
+    let version = await this.existing();
+    let mapped = version.mapper.map(records, source);
+    if (mapped.wantColumns.length > 0) {
+      version = this.destination.imagineFor(version, mapped.wantColumns);
+      mapped = version.mapper.map(records, source);
+    }
+    const { rows, sources, deletes, bad, skipped } = mapped;
+    return {
+      table: version.written,
+      key: version.key,
+      rows: rows.filter((row) => !deletes.has(row)),
+      sources: sources.filter((_, index) => !deletes.has(rows[index] ?? [])),
+      deletes: [...deletes],
+      deleteSources: sources.filter((_, index) => deletes.has(rows[index] ?? [])),
+      bad,
+      skipped,
+    };
+  }
+
+  /** Adds columns and upserts, as the job does. Dead letters are returned, not kept. */
+  async write(
+    records: KafkaRecord[],
+    source: Source,
+    options: WriteOptions = {},
+  ): Promise<Outcome> {
+    const { version, mapped } = await this.mapForWriting(
+      await this.ready(records),
+      records,
+      source,
+    );
+    return this.applierOf(version, records, mapped, source, options)();
+  }
+
+  /** The table for these records; null only if there is none, and they hold nothing to infer one from. */
+  async ready(records: KafkaRecord[]): Promise<TableVersion | null> {
+    const version = await this.current();
+    return version && isSettled(this.spec.source) ? version : (await this.settle(records)).version;
+  }
+
+  async mapForWriting(table: TableVersion | null, records: KafkaRecord[], source: Source) {
+    let version = table;
+    let mapped = version?.mapper.map(records, source) ?? this.withoutRows(records);
+    while (mapped.wantColumns.length > 0) {
+      const widened = await this.destination.addColumnsFor(mapped.wantColumns);
+      if (!widened || widened === version) break;
+      version = widened;
+      mapped = version.mapper.map(records, source);
+    }
+    return { version, mapped };
+  }
+
+  /**
+   * Holds on to the encoded request but not to the rows: keeping them alive until the write ends
+   * doubled the time spent collecting garbage. When one is refused, the records are mapped again.
+   */
+  applierOf(
+    version: TableVersion | null,
+    records: KafkaRecord[],
+    mapped: MappedBatch,
+    source: Source,
+    options: WriteOptions,
+  ): () => Promise<Outcome> {
+    const { keepExisting = false, beforeSending = () => {} } = options;
+    const writer = version && mapped.rows.length > 0 ? this.writerOf(version, keepExisting) : null;
+    const { send, newest = [] } = (mapped.deletes.size === 0 && writer?.prepare(mapped.rows)) || {};
+    const ifAllLand = outcomeOf(records.length, mapped, newest, [], source);
+
+    return async () => {
+      if (!version || !writer || (await send?.(beforeSending))) return ifAllLand;
+      const again = version.mapper.map(records, source);
+      const rejections = await writer.write(again.rows, beforeSending, again.deletes);
+      const refused = new Set(rejections.map(({ row }) => row));
+      const stored = writer.newestOf(again.rows.filter((row) => !refused.has(row)));
+      return outcomeOf(records.length, again, stored, rejections, source);
+    };
+  }
+
+  private writerOf(version: TableVersion, keepExisting: boolean): TableWriter {
+    const { database, dialect } = this.place;
+    const { written, writing } = version;
+    if (keepExisting && !writing.guard && !writing.keysAreDistinct) {
+      return new TableWriter(database, dialect, written, { ...writing, keepExisting });
+    }
+    const writer =
+      this.writers.get(version) ?? new TableWriter(database, dialect, written, writing);
+    this.writers.set(version, writer);
+    return writer;
+  }
+
+  private async detect(alsoFrom: KafkaRecord[]): Promise<KafkaRecord[]> {
+    const sampled = await sampleTopics(this.environment.cluster, await this.topics());
+    const records = [...sampled.flatMap((partition) => partition.records), ...alsoFrom];
+    const source = detectSource(this.spec.source, records);
+    if (source !== this.spec.source) {
+      this.destination = await destinationFor(
+        { ...this.spec, source },
+        this.place,
+        this.environment,
+      );
+    }
+    return records;
+  }
+
+  private async existing(): Promise<TableVersion> {
+    const version = await this.current();
+    if (!version) throw tableGone(this.place);
+    return version;
+  }
+
+  private withoutRows(records: KafkaRecord[]): MappedBatch {
+    const bad = [...survey(this.destination.reader, records).bad].map(([record, why]) => ({
+      record,
+      ...why,
+    }));
+    return { ...emptyBatch(), bad, skipped: records.length - bad.length };
+  }
+}

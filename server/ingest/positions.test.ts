@@ -1,11 +1,13 @@
 import { expect, test } from "vitest";
-import { groupOfJob } from "@/lib/schemas/job-spec";
+import { groupOfJob, JobSpec } from "@/lib/schemas/job-spec";
+import { Database } from "@/server/database/database";
 import { addPartitions, createTopic, deleteRecords, deleteTopic } from "@/server/kafka/admin";
 import { commitWithoutMember, deleteGroup, fetchCommitted } from "@/server/kafka/groups";
 import { Producer } from "@/server/kafka/producer";
 import { onEachDatabase } from "@/test/support/databases";
 import { countsOf, ingestToEnd, PATIENTLY, specFor, startIngest } from "@/test/support/jobs";
 import { closing, newTopic, sendValues, sharedCluster } from "@/test/support/kafka";
+import { openIngest } from "./ingest-program";
 
 const cluster = sharedCluster();
 const send = (name, values, partition) => sendValues(cluster, { name }, values, partition);
@@ -102,13 +104,14 @@ onEachDatabase((db) => {
     expect(await rows()).toBe(4001);
   });
 
-  test("an expired position halts the job, says what was lost, and stays as it was", async () => {
+  test("an expired position halts the job, says what was lost, and moves only when that is accepted", async () => {
     const { topic, spec, toEnd } = await setUp({ records: 10 });
     await toEnd();
     await send(topic, lines(50));
     await deleteRecords(cluster, { topic, partition: 0, offset: 40 });
-    await expect(toEnd()).rejects.toThrow(/30 offsets were lost.*create it again/);
+    await expect(toEnd()).rejects.toThrow(/30 offsets were lost.*--accept-loss/);
     expect(await fetchCommitted(cluster, groupOfJob(spec.name))).toMatchObject([{ offset: 10 }]);
+    expect(await toEnd({ acceptLoss: true })).toMatchObject({ read: 30 });
   });
 
   test("a re-created topic halts the job, and a new job overwrites none of the old rows", async () => {
@@ -157,6 +160,15 @@ onEachDatabase((db) => {
     await send(topic, lines(5));
     await expect(job.ended).rejects.toMatchObject({ kind: "not-found" });
     await expect(toEnd()).rejects.toThrow(/is gone/);
+  });
+
+  test("a partition that has written nothing does not make a dropped table again", async () => {
+    const { topic, table, spec, toEnd } = await setUp({ partitions: 2, records: 5 });
+    await toEnd();
+    await db.sql(`DROP TABLE ${table}`);
+    await send(topic, lines(5), 1);
+    const environment = { cluster, database: closing(new Database(db.url)) };
+    await expect(openIngest(JobSpec.parse(spec), environment)).rejects.toThrow(/is gone/);
   });
 
   test("a table that does not suit the job is refused before anything is read", async () => {

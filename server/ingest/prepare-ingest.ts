@@ -5,11 +5,14 @@ import { fetchCommitted } from "@/server/kafka/groups";
 import { totalCounts } from "@/server/runtime/checkpoint";
 import { type PositionOptions, refuseStrangers } from "@/server/runtime/positions";
 import type { Plan } from "@/server/runtime/program";
-import { type Survey, survey } from "./documents";
-import { type IngestEnvironment, planOf } from "./ingest-program";
+import { withoutViewSuffix } from "./destination/live-view";
+import type { TableVersion } from "./destination/table-version";
+import { planOf, refuseLostTable } from "./ingest-program";
+import { timeColumnBeside } from "./mapping/column-names";
 import { isOriginColumn } from "./origin";
-import { sampleTopics } from "./sample";
-import { TableDestination, type TableVersion } from "./table-destination";
+import { type IngestEnvironment, openPipeline } from "./pipeline";
+import type { Survey } from "./shapes/survey";
+import { requireTopics } from "./topics";
 
 /**
  * Checks a job before it runs, creates a missing table from a sample, and returns the spec with its
@@ -17,7 +20,7 @@ import { TableDestination, type TableVersion } from "./table-destination";
  */
 export async function prepareIngest(
   spec: JobSpec,
-  { cluster, database, log }: IngestEnvironment,
+  environment: IngestEnvironment,
   positions: PositionOptions = {},
 ): Promise<{ spec: JobSpec; plan: Plan }> {
   if (spec.source.topics.includes(deadLetterTopicOfJob(spec.name))) {
@@ -26,21 +29,20 @@ export async function prepareIngest(
       "A job cannot read its own dead letters, as it would never end. Give it another name.",
     );
   }
-  const [records, { dialect }, commits] = await Promise.all([
-    sampleTopics(cluster, spec.source.topics),
-    database.server(),
+  const { cluster } = environment;
+  const table = withoutViewSuffix(spec.destination.table);
+  const [pipeline, commits] = await Promise.all([
+    openPipeline({ ...spec, destination: { ...spec.destination, table } }, environment),
     fetchCommitted(cluster, groupOfJob(spec.name)),
+    requireTopics(cluster, spec.source),
   ]);
-  const table = await database.resolve(spec.destination.table);
-  const plan = planOf(spec, table);
+  const plan = await planOf(pipeline);
   refuseStrangers(plan, commits, positions);
+  await refuseLostTable(pipeline, totalCounts(commits));
 
-  const destination = new TableDestination(database, dialect, table, spec.destination, log);
-  if (totalCounts(commits).written > 0 && !(await destination.current())) throw destination.gone();
-  const sample = survey(records, spec.destination.ignore);
-  const version = await destination.settle(sample);
-  if (version) refuseUnfilledKey(version, destination.settledSpec, sample);
-  return { spec: { ...spec, destination: destination.settledSpec }, plan };
+  const { version, sample } = await pipeline.settle();
+  if (version) refuseUnfilledKey(version, pipeline.spec.destination, sample);
+  return { spec: pipeline.spec, plan };
 }
 
 /** Every record would be a dead letter, which most likely means the wrong table or topic. */
@@ -54,7 +56,9 @@ function refuseUnfilledKey(
       key.includes(name) &&
       !generatedFrom?.length &&
       !isOriginColumn(name) &&
-      !spec.columns?.some((column) => column.name === name),
+      !spec.columns?.some(
+        (column) => name === column.name || name === timeColumnBeside(column.name),
+      ),
   );
   if (!unfilled || sample.documents.length === 0) return;
   const fields = [...sample.fields.keys()].slice(0, 20).join(", ");

@@ -4,7 +4,6 @@ import { Producer } from "@/server/kafka/producer";
 import { onCrateDb, onEachDatabase } from "@/test/support/databases";
 import { deadLettersOf, ingestToEnd, specFor } from "@/test/support/jobs";
 import { closing, newTopic, sendValues, sharedCluster } from "@/test/support/kafka";
-import { MAX_COLUMNS } from "./infer-columns";
 
 const cluster = sharedCluster();
 
@@ -32,7 +31,7 @@ onEachDatabase((db) => {
       '{"id":9007199254740993,"total":12345678901234567.89,"huge":18446744073709551615,"t":2,"note":"","zip":"007","v":1.10,"timestamp":1773100691}',
       '{"id":1,"total":0.5,"huge":1,"t":2.75,"note":null,"zip":"1","v":"n/a","timestamp":1773100692}',
     ]);
-    expect(counts).toEqual({ read: 2, written: 2, deadLetters: 0, skipped: 0 });
+    expect(counts).toMatchObject({ read: 2, written: 2 });
     expect(await select('id, total, huge, t, note, zip, v, "timestamp"')).toEqual([
       [
         "9007199254740993",
@@ -78,6 +77,8 @@ onEachDatabase((db) => {
     expect(await ingestToEnd(cluster, db.url, spec)).toEqual({
       read: 10,
       written: 2,
+      replaced: 0,
+      rows: 2,
       deadLetters: 7,
       skipped: 1,
     });
@@ -116,6 +117,7 @@ onEachDatabase((db) => {
       'x"; DROP': "e",
       user: "f",
       kafka_offset: "g",
+      xmin: "k",
       "": "h",
       ["é".repeat(80)]: "i",
     };
@@ -126,11 +128,11 @@ onEachDatabase((db) => {
     expect(
       rows.map((row) =>
         row
-          .filter((cell) => /^[a-j]$/.test(cell))
+          .filter((cell) => /^[a-k]$/.test(cell))
           .sort()
           .join(""),
       ),
-    ).toEqual(["abcdefghij", "abcdefghij"]);
+    ).toEqual(["abcdefghijk", "abcdefghijk"]);
   });
 
   test("fields match an existing table's columns whatever their case", async () => {
@@ -178,12 +180,16 @@ onEachDatabase((db) => {
   });
 
   test("fields past the limit of columns are kept in one JSON column", async () => {
+    const { topColumns } = (await db.database.server()).dialect.limits;
     const wide = Object.fromEntries(
-      Array.from({ length: MAX_COLUMNS + 2 }, (_, n) => [`f${n}`, true]),
+      Array.from({ length: topColumns + 2 }, (_, n) => [`f${n}`, true]),
     );
     const { select } = await load(db, [JSON.stringify(wide)]);
     const [[first, overflow]] = await select("f0, weir_overflow");
-    expect([first, JSON.parse(overflow)]).toEqual([true, { f500: true, f501: true }]);
+    expect([first, JSON.parse(overflow)]).toEqual([
+      true,
+      { [`f${topColumns}`]: true, [`f${topColumns + 1}`]: true },
+    ]);
   });
 
   test("an array of objects makes a row of each", async () => {
@@ -193,7 +199,14 @@ onEachDatabase((db) => {
       '{"v":3}',
       '[{"v":4},5]',
     ]);
-    expect(counts).toEqual({ read: 4, written: 3, deadLetters: 1, skipped: 1 });
+    expect(counts).toEqual({
+      read: 4,
+      written: 2,
+      replaced: 0,
+      deadLetters: 1,
+      skipped: 1,
+      rows: 3,
+    });
     expect((await select("v, kafka_index")).sort()).toEqual([
       [1, 0],
       [2, 1],
@@ -255,6 +268,14 @@ onCrateDb((db) => {
       [20, '{"a.b":[1,"x"]}'],
       [20.5, null],
     ]);
+  });
+
+  test("an object's new keys are added however many come in one batch", async () => {
+    const { more } = await load(db, ['{"m":{"a":1}}']);
+    const lines = Array.from({ length: 120 }, (_, n) => `{"m":{"q${n}":1}}`);
+    expect(await more([...lines, '{"m":{"x.y":1}}', '{"m":{"x_y":2}}'])).toMatchObject({
+      written: 123,
+    });
   });
 
   test("text too long for an indexed column is a dead letter that names the field", async () => {

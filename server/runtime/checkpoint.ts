@@ -15,7 +15,14 @@ const Checkpoint = z.object({
 });
 export type Checkpoint = z.infer<typeof Checkpoint>;
 
-export const NO_COUNTS: Counts = { read: 0, written: 0, replaced: 0, deadLetters: 0, skipped: 0, rows: 0 };
+export const NO_COUNTS: Counts = {
+  read: 0,
+  written: 0,
+  replaced: 0,
+  deadLetters: 0,
+  skipped: 0,
+  rows: 0,
+};
 
 export function encodeCheckpoint(checkpoint: Omit<Checkpoint, "weir">): string {
   return JSON.stringify({ weir: 1, ...checkpoint });

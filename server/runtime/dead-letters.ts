@@ -7,14 +7,15 @@ import type { SetAside } from "./program";
 
 const REASON = "weir.reason";
 const FIELD = "weir.field";
+const PROBLEM = "weir.problem";
 const KEY = "weir.key";
 const TIMESTAMP = "weir.timestamp";
 /** Weir's headers come first, and the record's own follow them. */
-const OWN_HEADERS = [REASON, FIELD, KEY, TIMESTAMP];
+const OWN_HEADERS = [REASON, FIELD, PROBLEM, KEY, TIMESTAMP];
 
 /** Keyed by origin, so that a replay shows once. The value is the original, byte for byte. */
 export function deadLetterRecord(job: string, letter: SetAside): NewRecord {
-  const { topic, generation, partition, record, reason, field } = letter;
+  const { topic, generation, partition, record, reason, field, problem } = letter;
   return {
     topic: deadLetterTopicOfJob(job),
     key: Buffer.from(`${topic}/${generation}/${partition}/${record.offset}`),
@@ -22,6 +23,7 @@ export function deadLetterRecord(job: string, letter: SetAside): NewRecord {
     headers: [
       { name: REASON, value: Buffer.from(reason) },
       { name: FIELD, value: field === null ? null : Buffer.from(field) },
+      { name: PROBLEM, value: Buffer.from(problem) },
       { name: KEY, value: record.key },
       { name: TIMESTAMP, value: Buffer.from(String(record.timestamp)) },
       ...record.headers,
@@ -31,8 +33,12 @@ export function deadLetterRecord(job: string, letter: SetAside): NewRecord {
 
 export interface StoredDeadLetter {
   topic: string;
+  generation: number;
   partition: number;
   offset: string;
+  /** The original record's. */
+  timestamp: number;
+  problem: string;
   reason: string;
   field: string | null;
   key: Buffer | null;
@@ -40,11 +46,14 @@ export interface StoredDeadLetter {
 }
 
 export function readDeadLetter({ key, headers }: KafkaRecord): StoredDeadLetter {
-  const [topic = "", , partition, offset = ""] = String(key).split("/");
+  const [topic = "", generation, partition, offset = ""] = String(key).split("/");
   const own = (name: string) => headers.find((header) => header.name === name)?.value ?? null;
   return {
     topic,
+    generation: Number(generation),
     partition: Number(partition),
+    timestamp: Number(String(own(TIMESTAMP))),
+    problem: String(own(PROBLEM)),
     offset,
     reason: String(own(REASON)),
     field: own(FIELD)?.toString() ?? null,

@@ -13,6 +13,8 @@ export interface PositionOptions {
   savedPositions?: CommittedOffset[];
   /** Accept commits without Weir's mark, as another tool leaves after resetting the group. */
   adoptPositions?: boolean;
+  /** Go on from the oldest record that Kafka holds where a position has expired. */
+  acceptLoss?: boolean;
 }
 
 export function partitionsOf(topics: TopicInfo[]): (TopicPartition & { topicId: string })[] {
@@ -53,11 +55,16 @@ export async function ensurePositions(
   refuseStrangers(plan, committed, options);
 
   const unstarted = topics.filter(({ name }) => !committed.some(({ topic }) => topic === name));
-  const starts: CommittedOffset[] = [];
+  const hasBegun = committed.length > 0 || Boolean(options.savedPositions?.length);
+  const starts = options.acceptLoss ? await pastLosses(cluster, committed) : [];
   for (const topic of unstarted) {
     const saved = options.savedPositions?.filter((position) => position.topic === topic.name) ?? [];
     for (const position of saved) refuseRecreatedTopic(position, topic.id);
-    starts.push(...(saved.length > 0 ? saved : await firstPositions(cluster, plan, topic)));
+    starts.push(
+      ...(saved.length > 0
+        ? saved
+        : await firstPositions(cluster, hasBegun ? { ...plan, start: "earliest" } : plan, topic)),
+    );
   }
   if (starts.length === 0) return;
 
@@ -67,6 +74,14 @@ export async function ensurePositions(
     // Kafka refuses this once a worker has joined, and that worker has been through here.
     if ((await describeGroup(cluster, group)).members.length === 0) throw error;
   }
+}
+
+async function pastLosses(
+  cluster: Cluster,
+  commits: CommittedOffset[],
+): Promise<CommittedOffset[]> {
+  const oldest = await requireOffsets(cluster, commits, "earliest");
+  return oldest.filter(({ offset }, index) => offset > (commits[index]?.offset ?? offset));
 }
 
 async function firstPositions(
@@ -119,6 +134,6 @@ export function refuseRecreatedTopic(commit: CommittedOffset, topicId: string): 
 export function withWayOn(loss: string): WeirError {
   return new WeirError(
     "conflict",
-    `${loss} To load what Kafka holds now, delete the job and create it again, or give it a new name; stored rows stay.`,
+    `${loss} Stored rows stay. Choose where to go on from on the job's Position page, or run it with --accept-loss.`,
   );
 }

@@ -11,6 +11,8 @@ import type { KafkaRecord, NewRecord, TopicPartition } from "@/server/kafka/type
  */
 export interface Program {
   plan: Plan;
+  /** For a job whose topics can change while it runs. Asked every few seconds. */
+  currentStages?(): Promise<string[][]>;
   /** Called for each task that this worker is given, after every rebalance. */
   openTask(context: TaskContext): Promise<Task>;
   /** Called once a bounded run has committed everything. */
@@ -25,7 +27,7 @@ export interface Plan {
   owner: string;
   /** Each stage lists topics; one task reads partition N of all of a stage's topics. */
   stages: string[][];
-  /** Where a job with no position begins; a number is a time. */
+  /** Where a job with no position begins; a number is a time. Later topics begin at their start. */
   start: "earliest" | "latest" | number;
   /**
    * `idempotent`: a step's effects are harmless to repeat, and are followed by the commit.
@@ -47,6 +49,8 @@ export interface TaskContext {
   /** What the last committed step saved, such as a log position in a database. */
   state: string | undefined;
   counts: Counts;
+  /** The part of the job's tasks that this worker holds, from 0 to 1. */
+  workerShare: number;
   /** This task's share of the worker's memory, for the input of one step. */
   maxStepBytes: number;
   /** Aborts when the task must stop preparing steps. */
@@ -87,4 +91,6 @@ export interface SetAside extends TopicPartition {
   record: KafkaRecord;
   reason: string;
   field: string | null;
+  /** The reason without this record's particulars. */
+  problem: string;
 }

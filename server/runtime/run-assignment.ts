@@ -107,6 +107,7 @@ async function startTasks(
       inputs: [toInput(first), ...others.map(toInput)],
       state: checkpoint?.state,
       counts: checkpoint?.counts ?? NO_COUNTS,
+      workerShare: partitions.length / partitionsOf(membership.topics).length,
       maxStepBytes: Math.min(Math.max(share, STEP_BYTES_PER_TASK.least), STEP_BYTES_PER_TASK.most),
       signal,
       checkLease() {

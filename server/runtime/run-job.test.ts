@@ -30,7 +30,13 @@ function numbering({ job, from, to, beforeApply = () => {} }) {
           key: null,
           value: Buffer.from(`${count++}:${value}`),
         }));
-        const counts = { read: records.length, written: output.length, skipped: 0 };
+        const counts = {
+          read: records.length,
+          written: output.length,
+          replaced: 0,
+          skipped: 0,
+          rows: output.length,
+        };
         const apply = async () => {
           await beforeApply(nextOffset);
           return { counts, output, deadLetters: [] };

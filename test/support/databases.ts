@@ -2,6 +2,7 @@ import { afterAll, beforeEach, describe, onTestFinished } from "vitest";
 import { Database } from "@/server/database/database";
 import { refreshTable } from "@/server/database/ddl";
 import { runStatement } from "@/server/database/run-statement";
+import { findTable } from "@/server/ingest/destination/table-destination";
 import { servers, uniqueName } from "./servers";
 
 /** Declares the same tests for CrateDB and for PostgreSQL. */
@@ -27,11 +28,17 @@ export function testDatabase(product, { url, adminUrl }) {
   const sql = async (text) =>
     (await runStatement(database, { sql: text, maxRows: 100_000, readOnly: false })).rows;
 
+  async function drop(name) {
+    await database.rows(`DROP TABLE IF EXISTS ${name}`).catch(() => {});
+    await database.rows(`DROP VIEW IF EXISTS ${name}`);
+    await database.rows(`DROP TABLE IF EXISTS ${name}__rows`);
+  }
+
   /** A name for a table that is dropped when the test ends. */
   function tableName() {
     const name = uniqueName("t");
     onTestFinished(() =>
-      database.rows(`DROP TABLE IF EXISTS ${name}`).then(
+      drop(name).then(
         () => {},
         () => {},
       ),
@@ -55,7 +62,11 @@ export function testDatabase(product, { url, adminUrl }) {
     },
     /** Cells as the API returns them, with every write visible. */
     async select(columns, table, rest = "ORDER BY 1") {
-      await refreshTable(database, await database.resolve(table));
+      const { dialect } = await database.server();
+      await refreshTable(
+        database,
+        await findTable({ database, dialect, id: await database.resolve(table) }),
+      );
       return sql(`SELECT ${columns} FROM ${table} ${rest}`);
     },
   };

@@ -46,7 +46,7 @@ export function startProgram(cluster, open, options = {}) {
 
 /** As `weir run` does it. */
 export async function startIngest(cluster, url, input, options = {}) {
-  const environment = { cluster, database: new Database(url), log: silentLog };
+  const environment = { cluster, database: new Database(url), note: options.note };
   const { spec } = await prepareIngest(JobSpec.parse(input), environment, options).catch(
     async (error) => {
       await environment.database.close();

@@ -197,12 +197,24 @@ export class BatchQueue {
     if (!(cause instanceof InflatesTooFar)) {
       return damagedBatch(this.source, batch.baseOffset, "its records are malformed", cause);
     }
-    return new WeirError(
-      "too-large",
+    return new OversizedBatch(
+      batch,
+      Buffer.from(bodyOf(this.chunks[0] as Chunk, batch)),
       `The batch at offset ${batch.baseOffset} in ${thePartition(this.source)} decompresses to ` +
         `more than ${MAX_INFLATED_BYTES / 2 ** 20} MB, which is Weir's limit. ` +
         `Continue from offset ${batch.nextOffset}, and lower its producer's batch size.`,
     );
+  }
+}
+
+/** A reader that can set the batch aside goes on with `Feed.skipTo`. */
+export class OversizedBatch extends WeirError {
+  constructor(
+    readonly batch: Pick<Batch, "baseOffset" | "nextOffset">,
+    readonly compressed: Buffer,
+    message: string,
+  ) {
+    super("too-large", message);
   }
 }
 

@@ -19,6 +19,8 @@ export interface Feed {
    * has been taken, and calling again tries again. An abort rejects with the signal's reason.
    */
   ready(signal?: AbortSignal): Promise<void>;
+  /** Passes over what could not be read. Only after `ready` has reported a failure. */
+  skipTo(offset: number): void;
   close(): void;
 }
 
@@ -117,6 +119,11 @@ export class PartitionFeed implements Feed {
         await this.nextChange(signal);
       }
     }
+  }
+
+  skipTo(offset: number): void {
+    this.queue.position = offset;
+    this.queue.clear();
   }
 
   close(): void {

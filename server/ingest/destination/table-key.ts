@@ -1,17 +1,22 @@
 import { WeirError } from "@/lib/errors";
 import type { JobSpec } from "@/lib/schemas/job-spec";
 import { displayName, type Table } from "@/server/database/table";
-import { ColumnNames } from "./column-names";
+import { ColumnNames } from "@/server/ingest/mapping/column-names";
 
 /** The columns on which a job upserts; none only if its spec accepts duplicates. */
 export function keyOf(table: Table, destination: JobSpec["destination"]): string[] {
-  const keys = [table.primaryKey, ...table.uniqueKeys].filter((key) => key.length > 0);
+  // A number that the database makes up never conflicts, so it would not stop a replay's duplicates.
+  const isMadeUp = (name: string) =>
+    table.columns.some((column) => column.name === name && column.generatedFrom?.length === 0);
+  const keys = [table.primaryKey, ...table.uniqueKeys].filter(
+    (key) => key.length > 0 && !key.some(isMadeUp),
+  );
   const [ownKey] = keys;
   if (!ownKey) {
     if (destination.acceptDuplicates) return [];
     throw new WeirError(
       "invalid",
-      `The table ${displayName(table)} has no primary key, so a replay would store rows twice. Use a table with a key, or set destination.acceptDuplicates.`,
+      `The table ${displayName(table)} has no primary key that records can fill, so a replay would store rows twice. Use a table with a key, or set destination.acceptDuplicates.`,
     );
   }
   if (!destination.key) return ownKey;

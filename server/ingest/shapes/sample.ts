@@ -2,15 +2,19 @@ import { describeTopics } from "@/server/kafka/admin";
 import type { Cluster } from "@/server/kafka/cluster";
 import { partitionKey } from "@/server/kafka/protocol/by-topic";
 import { readRanges } from "@/server/kafka/read-range";
-import type { KafkaRecord } from "@/server/kafka/types";
+import type { KafkaRecord, TopicPartition } from "@/server/kafka/types";
 import { partitionsOf, requireOffsets } from "@/server/runtime/positions";
 
 const SAMPLE_RECORDS = 1000;
 const LEAST_PER_END = 5;
 const MAX_SAMPLE_BYTES = 16 * 2 ** 20;
 
+export interface PartitionSample extends TopicPartition {
+  records: KafkaRecord[];
+}
+
 /** Records from both ends of every partition, since producers change over a topic's life. */
-export async function sampleTopics(cluster: Cluster, topics: string[]): Promise<KafkaRecord[]> {
+export async function sampleTopics(cluster: Cluster, topics: string[]): Promise<PartitionSample[]> {
   const partitions = partitionsOf(await describeTopics(cluster, topics));
   const [starts, ends] = await Promise.all([
     requireOffsets(cluster, partitions, "earliest"),
@@ -32,26 +36,25 @@ export async function sampleTopics(cluster: Cluster, topics: string[]): Promise<
     from: Math.max(head.to, head.end - perEnd),
     to: head.end,
   }));
-  return (await Promise.all([heads, tails].map((ranges) => readUpToLimit(cluster, ranges)))).flat();
-}
-
-async function readUpToLimit(
-  cluster: Cluster,
-  ranges: Parameters<typeof readRanges>[1],
-): Promise<KafkaRecord[]> {
-  const byPartition = new Map(ranges.map((range) => [partitionKey(range), [] as KafkaRecord[]]));
-  let bytes = 0;
-  for await (const read of readRanges(
-    cluster,
-    ranges.filter(({ from, to }) => from < to),
-  )) {
-    if ("error" in read) throw read.error;
-    for (const record of read.records) {
-      byPartition.get(partitionKey(read))?.push(record);
-      bytes += record.value?.length ?? 0;
+  const samples = new Map(
+    partitions.map(({ topic, partition }) => [
+      partitionKey({ topic, partition }),
+      { topic, partition, records: [] as KafkaRecord[] },
+    ]),
+  );
+  for (const ranges of [heads, tails]) {
+    let bytes = 0;
+    for await (const read of readRanges(
+      cluster,
+      ranges.filter(({ from, to }) => from < to),
+    )) {
+      if ("error" in read && read.error.kind !== "too-large") throw read.error;
+      for (const record of "records" in read ? read.records : []) {
+        samples.get(partitionKey(read))?.records.push(record);
+        bytes += record.value?.length ?? 0;
+      }
+      if (bytes > MAX_SAMPLE_BYTES / 2) break;
     }
-    if (bytes > MAX_SAMPLE_BYTES / 2) break;
   }
-  // In a fixed order, so that the same records always give the same columns.
-  return [...byPartition.values()].flat();
+  return [...samples.values()];
 }

@@ -3,9 +3,8 @@ import { type Cast, compileCast } from "@/lib/values/cast";
 import type { Json, JsonObject } from "@/lib/values/json";
 import { abbreviate, Misfit } from "@/lib/values/misfit";
 import type { Column, Row, Table } from "@/server/database/table";
-import { BadRecord } from "@/server/formats/json";
-import { ColumnNames, OVERFLOW_COLUMN, timeColumnBeside } from "./column-names";
-import { isOriginColumn } from "./origin";
+import { BadRecord } from "@/server/formats/bad-record";
+import { ColumnNames, isOwnColumn, OVERFLOW_COLUMN, timeColumnBeside } from "./column-names";
 
 /** Field names can be data, such as ids, so the cache of them is bounded. */
 const MAX_REMEMBERED_FIELDS = 10_000;
@@ -39,7 +38,7 @@ export class RowMapper {
     );
     this.overflow = this.slotOfColumn(OVERFLOW_COLUMN);
     this.required = table.columns
-      .filter(({ name, generatedFrom }) => !generatedFrom && !isOriginColumn(name))
+      .filter(({ name, generatedFrom }) => !generatedFrom && !isOwnColumn(name))
       .filter(({ name, nullable, hasDefault }) => key.includes(name) || (!nullable && !hasDefault))
       .flatMap(({ name }) => this.slotOfColumn(name) ?? []);
   }
@@ -64,8 +63,29 @@ export class RowMapper {
     return row;
   }
 
-  requireValues(row: Row): void {
-    for (const { index, column } of this.required) {
+  /** The field that is the whole key, if one is. */
+  get soleKeyField(): string | undefined {
+    const [only, ...others] = this.keySlots;
+    if (!only || others.length > 0) return undefined;
+    return (
+      this.destination.columns?.find(({ name }) => name === only.column.name)?.field ??
+      only.column.name
+    );
+  }
+
+  /** A row of nothing but the key. */
+  mapKey(fields: JsonObject): Row {
+    const row = this.map(fields);
+    this.requireValues(row, this.keySlots);
+    return row;
+  }
+
+  private get keySlots(): Slot[] {
+    return this.required.filter(({ column }) => this.key.includes(column.name));
+  }
+
+  requireValues(row: Row, slots = this.required): void {
+    for (const { index, column } of slots) {
       if (row[index] !== undefined && row[index] !== null) continue;
       const role = this.key.includes(column.name) ? "is part of the table's key" : "is NOT NULL";
       throw new BadRecord(
@@ -96,6 +116,7 @@ export class RowMapper {
       throw new BadRecord(
         `Field \`${place}\` holds ${thrown.example}, which ${thrown.problem} (column \`${name}\` is ${sqlType.toUpperCase()}).`,
         place,
+        `Holds a value that ${thrown.problem}`,
       );
     }
   }

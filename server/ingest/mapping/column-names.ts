@@ -1,13 +1,17 @@
 import { createHash } from "node:crypto";
 import type { ColumnSpec } from "@/lib/schemas/job-spec";
 import { snakeCase } from "@/lib/values/infer";
-import { isOriginColumn } from "./origin";
+import { isOriginColumn } from "@/server/ingest/origin";
+import { INTERVALS, partitionColumnOf } from "./event-time";
 
 /** PostgreSQL cuts names at 63 bytes; this leaves room for both suffixes below. */
 const MAX_NAME_BYTES = 48;
 
 /** Holds, as JSON, the fields that came after the table reached its limit of columns. */
 export const OVERFLOW_COLUMN = "weir_overflow";
+
+/** True in a row that a tombstone deleted. */
+export const DELETED_COLUMN = "weir_deleted";
 
 /** Beside a column that keeps a time too fine for the database, this one holds it as a time. */
 export const timeColumnBeside = (column: string) => `${column}_as_time`;
@@ -25,7 +29,11 @@ function distinctName(field: string): string {
   return `${start}_${createHash("sha256").update(field).digest("hex").slice(0, 4)}`;
 }
 
-const isReserved = (name: string) => isOriginColumn(name) || name === OVERFLOW_COLUMN;
+const OWN_COLUMNS = new Set([OVERFLOW_COLUMN, DELETED_COLUMN, ...INTERVALS.map(partitionColumnOf)]);
+const POSTGRES_SYSTEM_COLUMNS = new Set(["tableoid", "ctid", "xmin", "xmax", "cmin", "cmax"]);
+
+/** A column that Weir fills, and no field. */
+export const isOwnColumn = (name: string) => isOriginColumn(name) || OWN_COLUMNS.has(name);
 
 /** Decides which column a field fills, and what a new field's column is called. */
 export class ColumnNames {
@@ -45,8 +53,8 @@ export class ColumnNames {
     const bound = this.columnOfField.get(field);
     if (bound !== undefined) return this.columns.has(bound) ? bound : undefined;
     const candidates = [
-      field,
       distinctName(field),
+      field,
       plainName(field),
       plainName(snakeCase(field)),
       this.byLowerCase.get(field.toLowerCase()) ?? field,
@@ -65,12 +73,15 @@ export class ColumnNames {
 
   private newName(field: string): string {
     const name = plainName(field);
-    const isUsable = this.isFree(name) && Buffer.byteLength(name) <= MAX_NAME_BYTES;
+    const isUsable =
+      this.isFree(name) &&
+      !POSTGRES_SYSTEM_COLUMNS.has(name) &&
+      Buffer.byteLength(name) <= MAX_NAME_BYTES;
     return isUsable ? name : distinctName(field);
   }
 
   private isFree(name: string): boolean {
-    return !isReserved(name) && !this.fieldOfColumn.has(name);
+    return !isOwnColumn(name) && !this.fieldOfColumn.has(name);
   }
 
   private bind(field: string, name: string): void {

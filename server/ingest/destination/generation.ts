@@ -2,11 +2,11 @@ import type { Database } from "@/server/database/database";
 import { refreshTable } from "@/server/database/ddl";
 import { quoteTable } from "@/server/database/identifiers";
 import type { Table } from "@/server/database/table";
+import { hasOrigin, ORIGIN } from "@/server/ingest/origin";
 import { describeTopics } from "@/server/kafka/admin";
 import type { Cluster } from "@/server/kafka/cluster";
 import { readRanges } from "@/server/kafka/read-range";
 import { partitionsOf, requireOffsets } from "@/server/runtime/positions";
-import { hasOrigin, ORIGIN } from "./origin";
 
 interface StoredOrigin {
   generation: number;
