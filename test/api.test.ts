@@ -109,7 +109,7 @@ test("every route is in the OpenAPI document, and every failure has the one form
   const { api, url } = await serveConsole(connectionsTo(servers.postgres.url));
   const routes = readdirSync("app/api", { recursive: true })
     .filter((file) => file.endsWith("route.ts") && !/openapi|unknown/.test(file))
-    .map((file) => `/api/${file.replace("/route.ts", "").replace("[name]", "{name}")}`);
+    .map((file) => `/api/${file.replace("/route.ts", "").replace(/\[(\w+)\]/g, "{$1}")}`);
   expect(Object.keys((await api("openapi.json")).paths).sort()).toEqual(routes.sort());
 
   expect(await api("nothing/here")).toMatchObject(failure(404, "not-found"));
@@ -146,8 +146,8 @@ test("another site's page cannot drive the console", async () => {
   expect(await statusWith({ "sec-fetch-site": "cross-site", "sec-fetch-dest": "image" })).toBe(403);
 });
 
-test("it will not listen beyond loopback", async () => {
-  const weir = spawnWeir(["serve", "--host", "0.0.0.0", "--data-dir", ownDataDir()], {
+test("the demo will not listen beyond loopback", async () => {
+  const weir = spawnWeir(["demo", "--host", "0.0.0.0", "--data-dir", ownDataDir()], {
     env: connectionsTo(servers.postgres.url),
   });
   expect(await weir.finished).toBe(1);

@@ -77,7 +77,8 @@ function EditForm({ job, onReload }: { job: Job; onReload?: () => void }) {
           >
             <AdvancedFields
               {...fields}
-              isKeyless={findTable(tables, spec.destination.table)?.key.length === 0}
+              error={edit.error}
+              isKeyless={findTable(tables, job.table)?.key.length === 0}
             />
             <div className="grid gap-4 sm:grid-cols-2">
               <StartFields {...fields} hint="Only where it has no position yet." />

@@ -1,4 +1,4 @@
-import { Gauge, Layers, SquareTerminal, Table2, Workflow } from "lucide-react";
+import { Gauge, Layers, Server, SquareTerminal, Table2, Workflow } from "lucide-react";
 import Image from "next/image";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
@@ -12,6 +12,7 @@ const SCREENS = [
   { label: "Jobs", href: paths.jobs, icon: Workflow },
   { label: "Tables", href: paths.tables, icon: Table2 },
   { label: "SQL", href: paths.sql, icon: SquareTerminal },
+  { label: "Workers", href: paths.workers, icon: Server },
 ];
 
 /** A column at the side, or at narrow widths a bar across the top. */

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { type ErrorKind, WeirError } from "@/lib/errors";
+import { type ErrorKind, messageOf, WeirError } from "@/lib/errors";
 import type { Endpoint, PathParameters, Reply } from "./endpoint";
 
 export type CallInput<E extends Endpoint> = (keyof PathParameters<E> extends never
@@ -58,16 +58,21 @@ export class ApiClient {
       signal: input.signal,
     }).catch((cause: unknown) => {
       if (input.signal?.aborted) throw cause;
-      throw new WeirError("unavailable", "Weir does not answer. Check that it is still running.", {
-        cause,
-      });
+      throw new WeirError("unavailable", this.silence(cause), { cause });
     });
     if (!response.ok) throw await failureOf(response);
     return response;
   }
+
+  private silence(cause: unknown): string {
+    if (!this.baseUrl) return "Weir does not answer. Check that it is still running.";
+    // Node's own message is only "fetch failed".
+    const detail = messageOf((cause as Error).cause ?? cause).trim() || "no connection";
+    return `The console at ${this.baseUrl} does not answer (${detail}). Check the address, that it is running, and its WEIR_HOST.`;
+  }
 }
 
-function pathOf(endpoint: Endpoint, { params = {}, query = {} }: AnyInput): string {
+export function pathOf(endpoint: Endpoint, { params = {}, query = {} }: AnyInput): string {
   const path = endpoint.path.replace(/\{(\w+)\}/g, (_, name: string) =>
     encodeURIComponent(params[name] ?? ""),
   );
@@ -79,12 +84,15 @@ function pathOf(endpoint: Endpoint, { params = {}, query = {} }: AnyInput): stri
 }
 
 async function failureOf(response: Response): Promise<WeirError> {
-  const reply: { error?: { kind: ErrorKind; message: string } } = await response
+  const reply: { error?: { kind: ErrorKind; message: string } } | null = await response
     .json()
     .catch(() => ({}));
-  return reply.error
+  return reply?.error?.kind
     ? new WeirError(reply.error.kind, reply.error.message)
-    : new WeirError("unavailable", `The console answered ${response.status}. Try again shortly.`);
+    : new WeirError(
+        "unavailable",
+        `${new URL(response.url).origin} answered ${response.status}, and not as Weir does. Check the address, or try again shortly.`,
+      );
 }
 
 /** The console that served this page. */

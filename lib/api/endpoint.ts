@@ -11,6 +11,8 @@ export interface Endpoint {
   reply: z.ZodType;
   /** The reply is NDJSON, and `reply` describes one line. */
   streams?: true;
+  /** The reply is a file to save, in one of these media types. */
+  downloads?: readonly string[];
   /** Needs the workers' bearer token. */
   forWorkers?: true;
 }

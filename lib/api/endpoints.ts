@@ -1,16 +1,18 @@
 import { z } from "zod";
 import { JobSpec } from "@/lib/schemas/job-spec";
 import { Job, JobEdit, JobMetrics } from "@/lib/schemas/jobs";
+import { Preview } from "@/lib/schemas/preview";
 import { NewRecords, PrintLine, PrintQuery, ProducedRecords } from "@/lib/schemas/records";
 import { SqlRequest, SqlResult } from "@/lib/schemas/sql";
 import { Status } from "@/lib/schemas/status";
 import { NewTable, TableSummary } from "@/lib/schemas/tables";
+import { JobEvent } from "@/lib/schemas/timeline";
 import { NewTopic, TopicDetail, TopicSummary } from "@/lib/schemas/topics";
-import { Orders, WorkerReport } from "@/lib/schemas/workers";
-import { Preview } from "@/lib/schemas/preview";
 import { auditEndpoints } from "./audit-endpoints";
-import { repairEndpoints } from "./repair-endpoints";
 import type { Endpoint } from "./endpoint";
+import { jobFileEndpoints } from "./job-file-endpoints";
+import { repairEndpoints } from "./repair-endpoints";
+import { workerEndpoints } from "./worker-endpoints";
 
 const Deleted = z.object({ deleted: z.string() });
 
@@ -147,23 +149,14 @@ export const endpoints = {
     summary: "A job's recent rate, lag and latency, for charts",
     reply: JobMetrics,
   },
+  getTimeline: {
+    method: "GET",
+    path: "/api/jobs/{name}/timeline",
+    summary: "A job's newest 1,000 events, newest first",
+    reply: z.object({ events: z.array(JobEvent) }),
+  },
+  ...jobFileEndpoints,
   ...repairEndpoints,
   ...auditEndpoints,
-
-  getOrders: {
-    method: "GET",
-    path: "/api/workers/orders",
-    summary: "The jobs that workers should run; waits for a change",
-    query: z.strictObject({ after: z.string().optional() }),
-    reply: Orders,
-    forWorkers: true,
-  },
-  reportWork: {
-    method: "POST",
-    path: "/api/workers/reports",
-    summary: "A worker's state and metrics",
-    body: WorkerReport,
-    reply: z.object({}),
-    forWorkers: true,
-  },
+  ...workerEndpoints,
 } as const satisfies Record<string, Endpoint>;

@@ -36,7 +36,9 @@ export function openApiDocument() {
 
 function operationOf(operationId: string, endpoint: Endpoint): ZodOpenApiOperationObject {
   const pathNames = [...endpoint.path.matchAll(/\{(\w+)\}/g)].map(([, name]) => name);
-  const replyType = endpoint.streams ? "application/x-ndjson" : "application/json";
+  const replyTypes = endpoint.downloads ?? [
+    endpoint.streams ? "application/x-ndjson" : "application/json",
+  ];
   return {
     operationId,
     summary: endpoint.summary,
@@ -52,7 +54,7 @@ function operationOf(operationId: string, endpoint: Endpoint): ZodOpenApiOperati
     responses: {
       200: {
         description: endpoint.streams ? "One of these on each line" : "Success",
-        content: { [replyType]: { schema: endpoint.reply } },
+        content: Object.fromEntries(replyTypes.map((type) => [type, { schema: endpoint.reply }])),
       },
       default: { description: "Failure", content: { "application/json": { schema: Failure } } },
     },

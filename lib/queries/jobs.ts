@@ -1,8 +1,9 @@
-import { queryOptions, useMutation, useQueryClient } from "@tanstack/react-query";
+import { keepPreviousData, queryOptions, useMutation, useQueryClient } from "@tanstack/react-query";
 import { api } from "@/lib/api/client";
 import { endpoints } from "@/lib/api/endpoints";
+import type { RollBack } from "@/lib/schemas/job-files";
 import type { JobSpec } from "@/lib/schemas/job-spec";
-import type { Job } from "@/lib/schemas/jobs";
+import type { Job, JobEdit } from "@/lib/schemas/jobs";
 import { POLL_LIVE_MS } from "./cadences";
 
 export const jobsQuery = queryOptions({
@@ -25,13 +26,21 @@ export const jobMetricsQuery = (name: string) =>
     refetchInterval: POLL_LIVE_MS,
   });
 
-/** Not polled: new letters would push the rows from under the pointer. */
-export const deadLettersQuery = (name: string) =>
+export const timelineQuery = (name: string) =>
   queryOptions({
-    queryKey: ["job", name, "dead-letters"],
+    queryKey: ["job", name, "timeline"],
     queryFn: async ({ signal }) =>
-      (await api.call(endpoints.listDeadLetters, { params: { name }, signal })).deadLetters,
-    gcTime: 0,
+      (await api.call(endpoints.getTimeline, { params: { name }, signal })).events,
+    refetchInterval: POLL_LIVE_MS,
+  });
+
+/** Read again whenever the job has a new revision. */
+export const revisionsQuery = ({ name, createdAt, revision }: Job) =>
+  queryOptions({
+    queryKey: ["job", name, "revisions", createdAt, revision],
+    queryFn: async ({ signal }) =>
+      (await api.call(endpoints.listRevisions, { params: { name }, signal })).revisions,
+    placeholderData: keepPreviousData,
   });
 
 /** A change that answers with the job, which then shows at once. */
@@ -53,9 +62,10 @@ export const useCreateJob = () =>
   useJobChange((body: JobSpec) => api.call(endpoints.createJob, { body }));
 
 export const useEditJob = (name: string) =>
-  useJobChange((body: { spec: JobSpec; revision: number }) =>
-    api.call(endpoints.editJob, { params: { name }, body }),
-  );
+  useJobChange((body: JobEdit) => api.call(endpoints.editJob, { params: { name }, body }));
+
+export const useRollBackJob = (name: string) =>
+  useJobChange((body: RollBack) => api.call(endpoints.rollBackJob, { params: { name }, body }));
 
 export const useSetJobPaused = (name: string) =>
   useJobChange((paused: boolean) =>

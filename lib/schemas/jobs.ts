@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { JobSpec } from "./job-spec";
-import { Header, Payload } from "./records";
 import { Offset } from "./topics";
 
 export const JobState = z
@@ -61,6 +60,7 @@ export const JobEdit = z.strictObject({
   spec: JobSpec,
   revision: z.int().describe("The revision that was edited. A stale one is a conflict."),
 });
+export type JobEdit = z.infer<typeof JobEdit>;
 
 const Series = z.array(z.number().nullable());
 
@@ -76,18 +76,3 @@ export const JobMetrics = z
   .describe("The last 15 minutes. Latencies are in milliseconds; null is a gap.")
   .meta({ id: "JobMetrics" });
 export type JobMetrics = z.infer<typeof JobMetrics>;
-
-export const DeadLetter = z
-  .object({
-    topic: z.string(),
-    partition: z.int(),
-    offset: Offset,
-    setAsideAt: z.number(),
-    reason: z.string(),
-    field: z.string().nullable(),
-    key: Payload.nullable(),
-    value: Payload.nullable(),
-    headers: z.array(Header),
-  })
-  .meta({ id: "DeadLetter" });
-export type DeadLetter = z.infer<typeof DeadLetter>;

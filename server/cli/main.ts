@@ -19,7 +19,7 @@ async function main([name, ...args]: string[]): Promise<unknown> {
   }
 
   const { values: flags, positionals: operands } = parseFlags(args, command.flags);
-  if (operands.length !== command.operands)
+  if (operands.length < command.operands.least || operands.length > command.operands.most)
     throw new WeirError("invalid", `Usage: ${command.usage}`);
   const settings = await loadSettings(flags, process.env, flags.config?.toString());
   const signal = stopSignal();
@@ -37,10 +37,16 @@ function parseFlags(args: string[], own: (typeof COMMANDS)[string]["flags"]) {
   }
 }
 
+/** A pipe takes long output in parts, and exiting at once would cut it off. */
+async function exit(code: number): Promise<never> {
+  await new Promise((written) => process.stdout.write("", written));
+  process.exit(code);
+}
+
 try {
   await main(process.argv.slice(2));
-  process.exit(0);
+  await exit(0);
 } catch (error) {
   console.error(isWeirError(error) ? `weir: ${error.message}` : error);
-  process.exit(1);
+  await exit(1);
 }

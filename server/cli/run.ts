@@ -1,6 +1,5 @@
 import { WeirError } from "@/lib/errors";
-import { parseInput } from "@/lib/parse-input";
-import { deadLetterTopicOfJob, groupOfJob, JobSpec } from "@/lib/schemas/job-spec";
+import { deadLetterTopicOfJob, groupOfJob, type JobSpec } from "@/lib/schemas/job-spec";
 import { Database, noDatabase } from "@/server/database/database";
 import { openIngest } from "@/server/ingest/ingest-program";
 import { prepareIngest } from "@/server/ingest/prepare-ingest";
@@ -14,7 +13,7 @@ import { workerIdOf } from "@/server/runtime/local-members";
 import { runJob } from "@/server/runtime/run-job";
 import { sleep } from "@/server/waiting";
 import { type Invocation, say } from "./command";
-import { readDocument } from "./read-document";
+import { readJobFile } from "./read-job-file";
 import { kafkaSettingsOf } from "./settings";
 
 const PROGRESS_EVERY_MS = 2000;
@@ -27,23 +26,36 @@ export async function run({
   operands: [file = ""],
   signal,
 }: Invocation): Promise<void> {
-  const wanted = parseInput(JobSpec, await readDocument(file), `The job in ${file}`);
+  const [wanted, ...others] = await readJobFile(file, process.env);
+  if (!wanted || others.length > 0) {
+    throw new WeirError(
+      "invalid",
+      `${file} holds several jobs, and weir run takes one. Give each its own file, or use weir apply.`,
+    );
+  }
   const cluster = new Cluster(kafkaSettingsOf(settings), { clientId: workerIdOf(process.pid) });
   const { databaseUrl } = settings;
   if (!databaseUrl) throw noDatabase();
   const log = createLogger(settings.logLevel).child({ job: wanted.name });
-  const adoptPositions = flags["adopt-positions"] === true;
+  const positions = {
+    adoptPositions: flags["adopt-positions"] === true,
+    acceptLoss: flags["accept-loss"] === true,
+  };
   const toEnd = flags["to-end"] === true;
 
   // A wrong address fails here, at once. From then on, an outage is waited out.
-  const database = new Database(databaseUrl);
-  const { spec } = await prepareIngest(wanted, { cluster, database, log }, { adoptPositions });
-
   const meter = new JobMeter(log);
+  const environment = {
+    cluster,
+    database: new Database(databaseUrl),
+    note: meter.note.bind(meter),
+  };
+  const { spec } = await prepareIngest(wanted, environment, positions);
+
   const ended = new AbortController();
   void showProgress(cluster, spec, meter, ended.signal);
-  const open = () => openIngest(spec, { cluster, database, log });
-  const ending = await runJob({ cluster, open, meter, signal, toEnd, adoptPositions }).finally(() =>
+  const open = () => openIngest(spec, environment);
+  const ending = await runJob({ cluster, open, meter, signal, toEnd, ...positions }).finally(() =>
     ended.abort(),
   );
 

@@ -22,6 +22,22 @@ const DatabaseUrl = z
     "Write it as postgres://user:password@host:5432/database, for CrateDB too, and percent-encode @ / # ? in the password",
   );
 
+const ConsoleUrl = z
+  .string()
+  .refine(
+    (text) => /^https?:\/\/[^@?#]+$/i.test(text) && URL.canParse(text),
+    "Write it as http://host:port or https://host, with no login",
+  )
+  .transform((text) => text.replace(/\/+$/, ""));
+
+export const WorkerToken = z
+  .string()
+  .trim()
+  .regex(
+    /^[!-~]{16,500}$/,
+    "Use 16 or more letters, digits or signs, such as from `openssl rand -hex 32`",
+  );
+
 const Text = z.union([z.string(), z.number().transform(String)]);
 const Switch = z.union([z.boolean(), z.stringbool()], { error: "Use true or false" });
 const whole = (least: number, most: number) =>
@@ -53,11 +69,19 @@ export const Settings = z.strictObject({
   host: z
     .string()
     .default("127.0.0.1")
-    .describe("A loopback address to listen on (default 127.0.0.1)"),
+    .describe(
+      "The address to listen on (default 127.0.0.1); other machines reach only the workers' routes",
+    ),
   port: whole(0, 65_535)
     .optional()
     .describe("The console's port (default 3000, or the next free one)"),
-  workers: whole(1, 64).default(1).describe("Worker processes (default 1)"),
+  workers: whole(0, 64).default(1).describe("Worker processes that the console starts (default 1)"),
+  workerToken: WorkerToken.optional().describe(
+    "Lets a worker join (default: the file worker-token in the console's folder)",
+  ),
+  console: ConsoleUrl.optional().describe(
+    "The console for worker and apply (default http://127.0.0.1:3000)",
+  ),
   logLevel: z
     .enum(LOG_LEVELS)
     .default("info")

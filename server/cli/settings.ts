@@ -6,6 +6,7 @@ import { readDocument } from "./read-document";
 import { flagOf, SETTING_KEYS, Settings, variableOf } from "./settings-schema";
 
 const SETTINGS_FILE = "weir.yaml";
+export const DEFAULT_PORT = 3000;
 
 /** From flags, then `WEIR_*` variables, then the settings file. An unknown key is an error. */
 export async function loadSettings(
@@ -38,6 +39,9 @@ export async function loadSettings(
   }
   return settings;
 }
+
+export const consoleUrlOf = (settings: Settings) =>
+  settings.console ?? `http://127.0.0.1:${settings.port ?? DEFAULT_PORT}`;
 
 export function kafkaSettingsOf(settings: Settings): KafkaSettings {
   const {

@@ -1,13 +1,11 @@
 import { once } from "node:events";
 import { ApiClient } from "@/lib/api/client";
-import type { JobSpec } from "@/lib/schemas/job-spec";
-import { Database, noDatabase } from "@/server/database/database";
-import { openIngest } from "@/server/ingest/ingest-program";
 import type { WorkerConfig } from "@/server/jobs/local-workers";
 import { Cluster } from "@/server/kafka/cluster";
 import { createLogger } from "@/server/logger";
 import { workerIdOf } from "@/server/runtime/local-members";
 import { Worker } from "@/server/runtime/worker";
+import { programOpener } from "./open-program";
 
 // The entry of a worker that the console forks. It drains when told to, and when the console dies.
 const stop = new AbortController();
@@ -18,13 +16,7 @@ const [config] = (await once(process, "message")) as [WorkerConfig];
 const id = workerIdOf(process.pid);
 const log = createLogger(config.logLevel, config.logFile);
 const cluster = new Cluster(config.kafka, { clientId: id });
-
-async function openProgram(spec: JobSpec) {
-  if (!config.databaseUrl) throw noDatabase();
-  // Each job has its own connections, so a blocked table holds up no other.
-  const database = new Database(config.databaseUrl);
-  return openIngest(spec, { cluster, database, log: log.child({ job: spec.name }) });
-}
+const openProgram = programOpener(cluster, config.databaseUrl);
 
 const api = new ApiClient(config.consoleUrl, config.token);
 await new Worker({ id, console: api, cluster, openProgram, log }).run(stop.signal);

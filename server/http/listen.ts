@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, type Server } from "node:http";
+import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { messageOf, STATUS_BY_KIND, WeirError } from "@/lib/errors";
 import { PACKAGE_ROOT } from "@/server/package-info";
@@ -10,59 +10,77 @@ export interface ListenOptions {
   port: number;
   /** Try the following ports when this one is taken. */
   stepOverBusyPorts: boolean;
+  /** The workers' token. */
+  token: string;
+}
+
+export interface Listening {
+  /** Always on loopback, where everything is served. */
+  url: string;
+  /** Where other machines reach the workers' routes, if they do. */
+  openAt: string | null;
+  close(): void;
 }
 
 const PORTS_TO_TRY = 50;
-
-export function refuseOpenHost(host: string): void {
-  if (isLoopback(host)) return;
-  throw new WeirError(
-    "invalid",
-    `Weir has no sign-in, so it listens only on loopback, not on ${host}. Use 127.0.0.1, and reach it through an SSH tunnel.`,
-  );
-}
+const EVERY_ADDRESS = ["0.0.0.0", "::"];
 
 /** Serves the pages and the API behind the guard, and returns once they answer. */
-export async function listen(options: ListenOptions): Promise<{ server: Server; url: string }> {
-  refuseOpenHost(options.host);
+export async function listen(options: ListenOptions): Promise<Listening> {
+  const handle = await guardedHandler(options.token);
+  const main = await bind(handle, options);
+  const servers = [main];
+  const close = () => {
+    for (const server of servers) server.close().closeAllConnections();
+  };
+
+  const { address, family, port } = main.address() as AddressInfo;
+  const url = `http://${family === "IPv6" ? `[${address}]` : address}:${port}`;
+  if (isLoopback(address)) return { url, openAt: null, close };
+  // Only callers on loopback get the pages, so there must be a way in from there.
+  if (!EVERY_ADDRESS.includes(address))
+    servers.push(await bind(handle, { host: "127.0.0.1", port, stepOverBusyPorts: false }));
+  return { url: `http://127.0.0.1:${port}`, openAt: url, close };
+}
+
+async function guardedHandler(token: string): Promise<RequestListener> {
   Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" });
   const { default: next } = await import("next");
-  const app = next({ dir: PACKAGE_ROOT, dev: false, quiet: true });
+  // Next takes over a server's upgrade requests, past the guard; this one never listens.
+  const app = next({ dir: PACKAGE_ROOT, dev: false, quiet: true, httpServer: createServer() });
   await app.prepare();
   const handle = app.getRequestHandler();
 
-  const server = createServer((request, response) => {
+  return (request, response) => {
     response.setHeaders(SECURITY_HEADERS);
-    const message = refusalOf(request.method, request.headers);
-    if (message === null) return void handle(request, response);
-    response.writeHead(STATUS_BY_KIND.forbidden, { "content-type": "application/json" });
-    response.end(JSON.stringify({ error: { kind: "forbidden", message } }));
-  });
-  // Longer than a quiet worker's pause, so that its connection is not closed as it reports.
-  server.keepAliveTimeout = 65_000;
-  await bind(server, options);
-
-  const { address, family, port } = server.address() as AddressInfo;
-  return { server, url: `http://${family === "IPv6" ? `[${address}]` : address}:${port}` };
+    const refusal = refusalOf(request, token);
+    if (refusal === null) return void handle(request, response);
+    const { kind, message } = refusal;
+    response.writeHead(STATUS_BY_KIND[kind], { "content-type": "application/json" });
+    response.end(JSON.stringify({ error: { kind, message } }));
+  };
 }
 
 async function bind(
-  server: Server,
-  { host, port, stepOverBusyPorts }: ListenOptions,
-): Promise<void> {
+  handle: RequestListener,
+  { host, port, stepOverBusyPorts }: Omit<ListenOptions, "token">,
+): Promise<Server> {
+  const server = createServer(handle);
+  // Longer than a quiet worker's pause, so that its connection is not closed as it reports.
+  server.keepAliveTimeout = 65_000;
   for (let candidate = port; ; candidate++) {
     try {
       await once(server.listen(candidate, host), "listening");
-      return;
+      return server;
     } catch (cause) {
       const isBusy = (cause as NodeJS.ErrnoException).code === "EADDRINUSE";
       if (isBusy && stepOverBusyPorts && candidate < port + PORTS_TO_TRY) continue;
-      const problem = isBusy ? "it is in use" : messageOf(cause);
-      throw new WeirError(
-        "conflict",
-        `Weir cannot listen on ${host}:${candidate}: ${problem}. Choose another port with --port.`,
-        { cause },
-      );
+      const problem = isBusy
+        ? "it is in use. Choose another port with --port"
+        : `${messageOf(cause)}. Check that --host is an address of this machine, and --port`;
+      throw new WeirError("conflict", `Weir cannot listen on ${host}:${candidate}: ${problem}.`, {
+        cause,
+      });
     }
   }
 }

@@ -1,8 +1,8 @@
-import { createHash, timingSafeEqual } from "node:crypto";
 import type { z } from "zod";
 import type { Endpoint, PathParameters, Reply } from "@/lib/api/endpoint";
 import { type ErrorKind, isWeirError, messageOf, STATUS_BY_KIND, WeirError } from "@/lib/errors";
 import { parseInput } from "@/lib/parse-input";
+import { tokenRefusal } from "./guard";
 import { services } from "./service-access";
 import type { Services } from "./services";
 
@@ -19,7 +19,9 @@ interface Call<E extends Endpoint> {
 
 type Result<E extends Endpoint> = E extends { streams: true }
   ? AsyncIterable<Reply<E>[]>
-  : Reply<E>;
+  : E extends { downloads: readonly string[] }
+    ? File
+    : Reply<E>;
 
 /** Makes a Next route handler that parses, authorises, calls one operation and replies. */
 export function route<E extends Endpoint>(
@@ -29,7 +31,10 @@ export function route<E extends Endpoint>(
   return async (request: Request, context: { params: Promise<unknown> }): Promise<Response> => {
     const weir = services();
     try {
-      if (endpoint.forWorkers) requireToken(request, weir.workerToken);
+      // Again, for a path that the guard did not recognise and Next did.
+      const refusal =
+        endpoint.forWorkers && tokenRefusal(request.headers.get("authorization"), weir.workerToken);
+      if (refusal) throw refusal;
       const search = Object.fromEntries(new URL(request.url).searchParams);
       const call = {
         weir,
@@ -39,6 +44,7 @@ export function route<E extends Endpoint>(
         signal: request.signal,
       };
       const result = await handle(call as Call<E>);
+      if (result instanceof File) return fileReply(result);
       return endpoint.streams
         ? linesReply(result as AsyncIterable<unknown[]>)
         : Response.json(result);
@@ -64,16 +70,9 @@ function failureReply(kind: ErrorKind, message: string): Response {
   return Response.json({ error: { kind, message } }, { status: STATUS_BY_KIND[kind] });
 }
 
-function requireToken(request: Request, token: string): void {
-  const digest = (text: string) => createHash("sha256").update(text).digest();
-  if (
-    timingSafeEqual(digest(request.headers.get("authorization") ?? ""), digest(`Bearer ${token}`))
-  )
-    return;
-  throw new WeirError(
-    "unauthorized",
-    "This route is for the console's workers, and needs their token.",
-  );
+function fileReply(file: File): Response {
+  const disposition = `attachment; filename="${encodeURIComponent(file.name)}"`;
+  return new Response(file, { headers: { "content-disposition": disposition } });
 }
 
 async function readJson(request: Request): Promise<unknown> {

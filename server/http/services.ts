@@ -1,15 +1,21 @@
+import { exportJob } from "@/lib/job-files/export-job";
+import type { FileFormat, RollBack } from "@/lib/schemas/job-files";
 import type { JobSpec } from "@/lib/schemas/job-spec";
+import type { JobEdit } from "@/lib/schemas/jobs";
 import type { NewRecords, PrintQuery } from "@/lib/schemas/records";
 import type { SqlRequest } from "@/lib/schemas/sql";
 import type { NewTopic } from "@/lib/schemas/topics";
 import type { Database } from "@/server/database/database";
 import { listTables } from "@/server/database/list-tables";
 import { runStatement } from "@/server/database/run-statement";
+import { applyJob, planJob } from "@/server/jobs/apply-job";
+import { auditOperations } from "@/server/jobs/audit/operations";
 import { createJob, deleteJob, editJob, pauseJob, resumeJob } from "@/server/jobs/change-job";
 import { describeJob, listJobs } from "@/server/jobs/describe-job";
 import type { JobContext } from "@/server/jobs/job-context";
 import { repairOperations } from "@/server/jobs/repair/operations";
-import { auditOperations } from "@/server/jobs/audit/operations";
+import { listRevisions, rollBackJob } from "@/server/jobs/revisions";
+import { readSetup } from "@/server/jobs/setup";
 import { deleteTopic } from "@/server/kafka/admin";
 import type { Producer } from "@/server/kafka/producer";
 import { createTable } from "@/server/tables/create-table";
@@ -32,11 +38,12 @@ export type Services = ReturnType<typeof createServices>;
 
 /** Every operation, bound to the console's connections, for the route handlers to call. */
 export function createServices(context: ConsoleContext) {
-  const { cluster, producer, database, sqlDatabase, store, board } = context;
+  const { cluster, producer, database, sqlDatabase, store, board, timeline } = context;
   return {
     log: context.log,
     workerToken: context.workerToken,
     workers: board,
+    setup: () => readSetup(cluster, database()),
     status: () => readStatus(context),
     topics: {
       list: () => listTopics(cluster),
@@ -58,12 +65,17 @@ export function createServices(context: ConsoleContext) {
       list: () => listJobs(context),
       describe: (name: string) => describeJob(context, name),
       create: (spec: JobSpec) => createJob(context, spec),
-      edit: (name: string, edit: { spec: JobSpec; revision: number }) =>
-        editJob(context, name, edit),
+      edit: (name: string, edit: JobEdit) => editJob(context, name, edit),
       pause: (name: string) => pauseJob(context, name),
       resume: (name: string) => resumeJob(context, name),
       delete: (name: string) => deleteJob(context, name),
       metrics: (name: string) => board.historyOf(store.get(name).spec.name).metrics(),
+      timeline: (name: string) => timeline.list(store.get(name).spec.name),
+      revisions: (name: string) => listRevisions(context, name),
+      rollBack: (name: string, request: RollBack) => rollBackJob(context, name, request),
+      export: (name: string, format: FileFormat) => exportJob(store.get(name).spec, format),
+      plan: (spec: JobSpec) => planJob(context, spec),
+      apply: (name: string, edit: JobEdit) => applyJob(context, name, edit),
     },
     repair: repairOperations(context),
     audit: auditOperations(context),

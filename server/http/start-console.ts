@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { Database, noDatabase } from "@/server/database/database";
 import { superviseWorker, type WorkerConfig } from "@/server/jobs/local-workers";
@@ -12,18 +11,17 @@ import { JobStore } from "@/server/store/job-store";
 import type { Store } from "@/server/store/store";
 import { TimelineStore } from "@/server/store/timeline-store";
 import { sleep } from "@/server/waiting";
-import { type ListenOptions, listen } from "./listen";
+import { type Listening, type ListenOptions, listen } from "./listen";
 import { publishServices } from "./service-access";
 import { type ConsoleContext, createServices, type Services } from "./services";
 
-export interface ConsoleOptions extends ListenOptions, Omit<WorkerConfig, "consoleUrl" | "token"> {
+export interface ConsoleOptions extends ListenOptions, Omit<WorkerConfig, "consoleUrl"> {
   store: Store;
   workers: number;
   notice: string | null;
 }
 
-export interface RunningConsole {
-  url: string;
+export interface RunningConsole extends Omit<Listening, "close"> {
   services: Services;
   /** Drains the workers first. */
   stop(): Promise<void>;
@@ -36,7 +34,7 @@ export async function startConsole(options: ConsoleOptions): Promise<RunningCons
   const context = contextOf(options);
   const services = createServices(context);
   publishServices(services);
-  const { server, url } = await listen(options);
+  const { url, openAt, close } = await listen(options);
 
   const { board, log } = context;
   const stopping = new AbortController();
@@ -61,17 +59,17 @@ export async function startConsole(options: ConsoleOptions): Promise<RunningCons
 
   // Until a worker has reported, every job would look as if it had none.
   const deadline = performance.now() + FIRST_WORKER_WAIT_MS;
-  while (board.liveWorkers().length === 0 && performance.now() < deadline) await sleep(25);
+  while (workers.length > 0 && board.liveWorkers().length === 0 && performance.now() < deadline)
+    await sleep(25);
   log.info({ url }, "console started");
 
   async function stop() {
     stopping.abort();
     await Promise.all(workers);
-    server.close();
-    server.closeAllConnections();
+    close();
     log.info("console stopped");
   }
-  return { url, services, stop };
+  return { url, openAt, services, stop };
 }
 
 function contextOf({
@@ -81,10 +79,12 @@ function contextOf({
   logFile,
   notice,
   store,
+  token,
 }: ConsoleOptions): ConsoleContext {
   const log = createLogger(logLevel, logFile);
   const cluster = new Cluster(kafka, { clientId: "weir-console" });
   const jobStore = new JobStore(store);
+  const timeline = new TimelineStore(store);
   const connect = () => {
     const database = databaseUrl === undefined ? undefined : new Database(databaseUrl);
     return () => {
@@ -100,9 +100,9 @@ function contextOf({
     sqlDatabase: connect(),
     store: jobStore,
     sqliteStore: store,
-    timeline: new TimelineStore(store),
-    board: new WorkerBoard(jobStore, log),
-    workerToken: randomBytes(32).toString("base64url"),
+    timeline,
+    board: new WorkerBoard(jobStore, timeline, log),
+    workerToken: token,
     brokers: kafka.brokers,
     notice,
   };

@@ -1,81 +1,96 @@
 import { WeirError } from "@/lib/errors";
+import { changedKeys } from "@/lib/job-files/spec-diff";
 import { groupOfJob, type JobSpec } from "@/lib/schemas/job-spec";
-import type { Job } from "@/lib/schemas/jobs";
-import { displayName } from "@/server/database/table";
+import type { Job, JobEdit } from "@/lib/schemas/jobs";
+import type { JobEvent } from "@/lib/schemas/timeline";
 import { prepareIngest } from "@/server/ingest/prepare-ingest";
-import { deleteGroup, describeGroup } from "@/server/kafka/groups";
-import { removeDeadLocalMembers } from "@/server/runtime/local-members";
+import { deleteGroup } from "@/server/kafka/groups";
 import { ensurePositions } from "@/server/runtime/positions";
-import { DRAIN_MS } from "@/server/runtime/run-assignment";
-import { sleep } from "@/server/waiting";
-import { describeJob } from "./describe-job";
+import type { Change } from "@/server/store/job-store";
+import { describeJob, tableOf } from "./describe-job";
 import type { JobContext } from "./job-context";
+import { waitUntilReleased } from "./wait-until-released";
 
 export async function createJob(context: JobContext, wanted: JobSpec): Promise<Job> {
-  const { store, cluster, log } = context;
+  const { store, timeline, cluster } = context;
   store.refuseTakenName(wanted.name);
+  // Held back, because the job has no timeline until it is stored.
+  const notes: Omit<JobEvent, "at">[] = [];
   const { spec, plan } = await prepareIngest(wanted, {
     cluster,
     database: context.database(),
-    log,
+    note: (event) => void notes.push(event),
   });
   // Here rather than in the worker, so that `latest` means the moment of this call.
   await ensurePositions(cluster, plan, {});
-  store.add(spec);
+  store.add(spec, wanted);
+  timeline.add(spec.name, { kind: "created", message: `Created, to write to \`${plan.owner}\`.` });
+  for (const event of notes) timeline.add(spec.name, event);
   return announce(context, spec.name, "job created");
 }
 
+/** `how` completes "Revision 2: …" on the timeline. */
 export async function editJob(
   context: JobContext,
   name: string,
-  edit: { spec: JobSpec; revision: number },
+  edit: JobEdit,
+  { how, ...change }: Change & { how: string } = {
+    cause: "edited",
+    asked: edit.spec,
+    how: "edited",
+  },
 ): Promise<Job> {
-  const { store, cluster, log } = context;
-  const database = context.database();
-  const tableOf = async (spec: JobSpec) =>
-    displayName(await database.resolve(spec.destination.table));
-  const table = await tableOf(store.get(name).spec);
-  if (edit.spec.name !== name || (await tableOf(edit.spec)) !== table) {
-    throw new WeirError(
-      "invalid",
-      `A job's position belongs to its name and its table (${table}), so neither can change. Create a new job instead.`,
-    );
-  }
+  const { store, timeline, cluster } = context;
+  // Now, because preparing can add columns; the store checks again as it writes.
+  store.refuseStaleEdit(name, edit.revision);
+  const before = store.get(name).spec;
+  await refuseNewIdentity(context, before, edit.spec);
   const { spec } = await prepareIngest(
     edit.spec,
-    { cluster, database, log },
+    { cluster, database: context.database(), note: (event) => timeline.add(name, event) },
     { adoptPositions: true },
   );
-  store.replaceSpec(spec, edit.revision);
+  store.replaceSpec(spec, edit.revision, change);
+  const keys = changedKeys(before, spec).map((key) => `\`${key}\``);
+  const what = keys.length > 0 ? `changing ${keys.join(", ")}` : "with no difference";
+  timeline.add(name, {
+    kind: "edited",
+    message: `Revision ${edit.revision + 1}: ${how}, ${what}.`,
+  });
   return announce(context, name, "job edited");
 }
 
+export async function refuseNewIdentity(
+  context: JobContext,
+  before: JobSpec,
+  after: JobSpec,
+): Promise<void> {
+  const table = await tableOf(context, before);
+  if (after.name === before.name && (await tableOf(context, after)) === table) return;
+  throw new WeirError(
+    "invalid",
+    `A job's position belongs to its name and its table (${table}), so neither can change. Create a new job instead.`,
+  );
+}
+
 export async function pauseJob(context: JobContext, name: string): Promise<Job> {
-  context.store.pause(name);
+  if (context.store.pause(name))
+    context.timeline.add(name, { kind: "paused", message: "Paused. New records wait in Kafka." });
   return announce(context, name, "job paused");
 }
 
 export async function resumeJob(context: JobContext, name: string): Promise<Job> {
-  context.store.resume(name);
+  if (context.store.resume(name))
+    context.timeline.add(name, { kind: "resumed", message: "Resumed from its position." });
   return announce(context, name, "job resumed");
 }
 
 /** If Kafka cannot drop the job's position, the job stays, paused. */
 export async function deleteJob(context: JobContext, name: string): Promise<void> {
   const { store, board, cluster, log } = context;
-  const group = groupOfJob(name);
   await pauseJob(context, name);
-
-  const isHeld = async () => {
-    await removeDeadLocalMembers(cluster, group);
-    return (
-      board.reportsOn(name).length > 0 || (await describeGroup(cluster, group)).members.length > 0
-    );
-  };
-  const deadline = performance.now() + DRAIN_MS + 5000;
-  while ((await isHeld()) && performance.now() < deadline) await sleep(50);
-
-  await deleteGroup(cluster, group);
+  await waitUntilReleased(context, name);
+  await deleteGroup(cluster, groupOfJob(name));
   store.remove(name);
   board.forgetJob(name);
   board.announceChange();

@@ -59,6 +59,7 @@ export async function superviseWorker(
 async function watch(child: ChildProcess, { config, board, log }: Supervision): Promise<unknown> {
   const worker = workerIdOf(child.pid ?? 0);
   log.info({ worker, workerPid: child.pid }, "worker started");
+  board.expectWorker(worker);
   child.send(config, () => {});
 
   let silentChecks = 0;

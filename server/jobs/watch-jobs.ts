@@ -4,8 +4,9 @@ import { sleep } from "@/server/waiting";
 import { isRateKnown, progressIfKnown } from "./describe-job";
 import type { JobContext } from "./job-context";
 import { POINT_SECONDS } from "./job-history";
+import { noteRebalance } from "./note-rebalance";
 
-/** Samples every job's lag for its chart, and keeps the console's copy of its position. */
+/** Samples every job's lag for its chart, notes rebalances, and keeps the console's copy of its position. */
 export async function watchJobs(context: JobContext, signal: AbortSignal): Promise<void> {
   const periodMs = POINT_SECONDS * 1000;
   while (!signal.aborted) {
@@ -24,6 +25,7 @@ async function observe(context: JobContext, job: StoredJob, signal: AbortSignal)
   if (signal.aborted || store.find(name)?.createdAt !== job.createdAt) return;
 
   board.historyOf(name).observe(progress?.lag ?? null, isRateKnown(job, board));
+  if (progress) noteRebalance(context, name, progress.partitions.length);
   if (progress && !isDeepStrictEqual(progress.commits, job.positions))
     store.savePositions(name, progress.commits);
 }

@@ -1,25 +1,24 @@
-import type { ApiClient } from "@/lib/api/client";
 import { endpoints } from "@/lib/api/endpoints";
-import { messageOf } from "@/lib/errors";
-import type { JobSpec } from "@/lib/schemas/job-spec";
-import type { JobReport, Order } from "@/lib/schemas/workers";
+import { kindOf, messageOf } from "@/lib/errors";
+import type { JobReport, Order, Orders } from "@/lib/schemas/workers";
 import type { Cluster } from "@/server/kafka/cluster";
-import type { Logger } from "@/server/logger";
-import { sleep } from "@/server/waiting";
+import { abortWith, sleep } from "@/server/waiting";
 import { JobMeter } from "./job-meter";
 import type { Program } from "./program";
+import { Reporter, type ReporterOptions } from "./reporter";
 import { runJob } from "./run-job";
 
+/** How long the console holds a request for orders when nothing changes. */
+export const LONGEST_WAIT_FOR_ORDERS_MS = 25_000;
+/** A machine that vanishes closes no connection. */
+const ORDERS_TIMEOUT_MS = LONGEST_WAIT_FOR_ORDERS_MS + 10_000;
 const REPORT_EVERY_MS = 1000;
-/** With nothing new to say, a report only shows that the worker lives. */
-const QUIET_REPORT_EVERY_MS = 5000;
 
-export interface WorkerOptions {
-  id: string;
-  console: ApiClient;
+export interface WorkerOptions extends ReporterOptions {
   cluster: Cluster;
-  openProgram(spec: JobSpec): Promise<Program>;
-  log: Logger;
+  openProgram(order: Order, meter: JobMeter): Promise<Program>;
+  /** Throws a conflict if a console that is back is no longer one that this worker may serve. */
+  checkConsole?(): Promise<void>;
 }
 
 interface RunningJob {
@@ -34,46 +33,71 @@ interface RunningJob {
 /** Runs the jobs that a console orders, and carries on with them when it cannot be reached. */
 export class Worker {
   private readonly jobs = new Map<string, RunningJob>();
-  private lastReport = { text: "", at: 0 };
-  private reporting = Promise.resolve();
+  private readonly reporter: Reporter;
 
-  constructor(private readonly options: WorkerOptions) {}
+  constructor(private readonly options: WorkerOptions) {
+    this.reporter = new Reporter(options, () =>
+      [...this.jobs].map(([name, job]) => takeReport(name, job)),
+    );
+  }
 
-  /** Until the signal aborts; then it drains every job. */
+  /** Until the signal aborts, or the console turns it away, which is thrown. It drains first. */
   async run(signal: AbortSignal): Promise<void> {
-    const reporter = setInterval(() => this.report(), REPORT_EVERY_MS);
-    this.report();
-    await this.followOrders(signal);
-    this.obey([]);
-    await Promise.all([...this.jobs.values()].map(({ ended }) => ended));
-    clearInterval(reporter);
+    const timer = setInterval(() => this.reporter.report(), REPORT_EVERY_MS);
+    void this.reporter.report();
+    try {
+      await this.followOrders(signal);
+    } finally {
+      this.obey([]);
+      await Promise.all([...this.jobs.values()].map(({ ended }) => ended));
+      clearInterval(timer);
+      await this.reporter.leave();
+    }
   }
 
   private async followOrders(signal: AbortSignal): Promise<void> {
+    const { log, checkConsole } = this.options;
     let after: string | undefined;
+    let isAway = false;
     while (!signal.aborted) {
       try {
-        const orders = await this.options.console.call(endpoints.getOrders, {
-          query: { after },
-          signal,
-        });
+        if (isAway) await checkConsole?.();
+        const orders = await this.readOrders(isAway ? undefined : after, signal);
+        if (isAway) log.info("the console is back");
+        isAway = false;
         after = orders.version;
         this.obey(orders.jobs);
       } catch (error) {
-        if (!signal.aborted)
-          this.options.log.warn({ err: error }, "could not read the console's orders");
+        if (kindOf(error) === "unauthorized" || kindOf(error) === "conflict") throw error;
+        if (!isAway && !signal.aborted)
+          log.warn({ reason: messageOf(error) }, "the console is away; its jobs carry on");
+        isAway = true;
         await sleep(1000, signal);
       }
     }
   }
 
+  private async readOrders(after: string | undefined, signal: AbortSignal): Promise<Orders> {
+    const wait = abortWith(signal);
+    const timer = setTimeout(() => wait.abort(), ORDERS_TIMEOUT_MS);
+    try {
+      return await this.options.console.call(endpoints.getOrders, {
+        query: { after },
+        signal: wait.signal,
+      });
+    } finally {
+      clearTimeout(timer);
+      wait.abort();
+    }
+  }
+
   private obey(orders: Order[]): void {
     for (const [name, job] of this.jobs) {
-      if (orders.some(({ runId }) => runId === job.runId)) continue;
+      if (job.stop.signal.aborted || orders.some(({ runId }) => runId === job.runId)) continue;
       job.stop.abort();
       void job.ended.then(() => {
         if (this.jobs.get(name) === job) this.jobs.delete(name);
-        this.report();
+        this.reporter.runEnded(takeReport(name, job));
       });
     }
     for (const order of orders) {
@@ -81,7 +105,8 @@ export class Worker {
     }
   }
 
-  private start({ runId, spec, savedPositions }: Order): void {
+  private start(order: Order): void {
+    const { runId, spec, savedPositions } = order;
     const { cluster, openProgram } = this.options;
     const log = this.options.log.child({ job: spec.name });
     const meter = new JobMeter(log);
@@ -90,7 +115,7 @@ export class Worker {
 
     const run = async () => {
       await previous?.ended;
-      const open = () => openProgram(spec);
+      const open = () => openProgram(order, meter);
       // The console refused a stranger's group at creation; since then, a bare commit is a reset.
       await runJob({
         cluster,
@@ -104,37 +129,14 @@ export class Worker {
     const ended = run().catch((error: unknown) => {
       log.error({ err: error }, "job halted");
       job.haltReason = messageOf(error);
-      this.report();
+      void this.reporter.report();
     });
     const job: RunningJob = { runId, meter, stop, ended, haltReason: null };
     this.jobs.set(spec.name, job);
   }
+}
 
-  /** One at a time, so that an older report cannot overtake a newer. */
-  private report(): void {
-    this.reporting = this.reporting.then(() => this.sendReport());
-  }
-
-  private async sendReport(): Promise<void> {
-    const jobs = [...this.jobs].map(([name, { runId, meter, haltReason }]): JobReport => {
-      const report = { name, runId, ...meter.takeReport() };
-      return haltReason
-        ? { ...report, state: "halted", reason: haltReason, partitions: [] }
-        : report;
-    });
-    const text = JSON.stringify(jobs);
-    const now = performance.now();
-    if (text === this.lastReport.text && now - this.lastReport.at < QUIET_REPORT_EVERY_MS) return;
-
-    const body = { worker: this.options.id, jobs };
-    try {
-      await this.options.console.call(endpoints.reportWork, {
-        body,
-        signal: AbortSignal.timeout(REPORT_EVERY_MS * 3),
-      });
-      this.lastReport = { text, at: now };
-    } catch (error) {
-      this.options.log.debug({ err: error }, "could not report to the console");
-    }
-  }
+function takeReport(name: string, { runId, meter, haltReason }: RunningJob): JobReport {
+  const report = { name, runId, ...meter.takeReport() };
+  return haltReason ? { ...report, state: "halted", reason: haltReason, partitions: [] } : report;
 }
