@@ -38,14 +38,16 @@ function IndentedJson({ json }: { json: string }) {
 
 function CopyButton({ text }: { text: string }) {
   const [isCopied, setCopied] = useState(false);
+  const [canCopy, setCanCopy] = useState(false);
+  // Browsers offer the clipboard only on HTTPS and on this machine, and prerendering has none.
+  useEffect(() => setCanCopy(Boolean(navigator.clipboard)), []);
   useEffect(() => {
     if (!isCopied) return;
     const timer = setTimeout(() => setCopied(false), 1500);
     return () => clearTimeout(timer);
   }, [isCopied]);
 
-  // Browsers offer the clipboard only on HTTPS and on this machine.
-  if (!navigator.clipboard) return null;
+  if (!canCopy) return null;
   return (
     <IconButton
       label={isCopied ? "Copied" : "Copy"}
