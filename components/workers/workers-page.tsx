@@ -18,24 +18,32 @@ export function WorkersPage() {
   return (
     <Page title="Workers">
       <QueryView query={query} subject="the workers">
-        {(workers) =>
-          workers.length > 0 ? (
-            <WorkerGrid workers={workers} />
-          ) : (
-            <EmptyState icon={Server} title="No worker has been heard">
-              Jobs wait until one joins.
-            </EmptyState>
-          )
-        }
+        {(workers) => (
+          <>
+            {workers.length > 0 ? (
+              <WorkerGrid workers={workers} />
+            ) : (
+              <EmptyState icon={Server} title="No worker has been heard">
+                Jobs wait until one joins.
+              </EmptyState>
+            )}
+            <HowToJoin />
+          </>
+        )}
       </QueryView>
-      <div className="mt-2 max-w-2xl">
-        <Section title="Add a worker" note="Kafka divides each job's partitions among all workers.">
-          <CodeBlock text={JOIN_COMMAND} />
-          <p className="text-muted">
-            <Sentence text="The token is this console's `WEIR_WORKER_TOKEN`, or else the file `worker-token` in its data folder. For a worker on another machine, start the console with a `WEIR_HOST` that it can reach." />
-          </p>
-        </Section>
-      </div>
     </Page>
+  );
+}
+
+function HowToJoin() {
+  return (
+    <div className="mt-2 max-w-2xl">
+      <Section title="Add a worker" note="Kafka divides each job's partitions among all workers.">
+        <CodeBlock text={JOIN_COMMAND} />
+        <p className="text-muted">
+          <Sentence text="The token is this console's `WEIR_WORKER_TOKEN`, or else the file `worker-token` in its data folder. For a worker on another machine, start the console with a `WEIR_HOST` that it can reach." />
+        </p>
+      </Section>
+    </div>
   );
 }

@@ -19,7 +19,7 @@ const DatabaseUrl = z
   .string()
   .refine(
     (text) => /^postgres(ql)?:\/\//.test(text) && URL.canParse(text) && !text.includes("#"),
-    "Write it as postgres://user:password@host:5432/database, for CrateDB too, and percent-encode @ / # ? in the password",
+    "Write it as postgres://user:password@host:5432/database, for CrateDB too, and percent-encode @ / # ? % in the password",
   );
 
 const ConsoleUrl = z
