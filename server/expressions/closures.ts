@@ -1,6 +1,6 @@
 import { type JsonObject, stringifyJson } from "@/lib/values/json";
 import { abbreviate, Misfit } from "@/lib/values/misfit";
-import { BadRecord } from "@/server/formats/json";
+import { BadRecord, withoutParticulars } from "@/server/formats/bad-record";
 import { operationOf } from "./operations";
 import { beforeAnyRecord } from "./resolve-call";
 import type { Expression, ExpressionOf, Span } from "./syntax/ast";
@@ -107,5 +107,7 @@ function blaming(place: Span, source: string, names: string[], run: Closure["eva
 
 function badRecord(misfit: Misfit, place: Span, source: string, field?: string): BadRecord {
   const text = abbreviate(source.slice(place.start, place.end).replace(/\s+/g, " "));
-  return new BadRecord(`In ${text}, the value ${misfit.example} ${misfit.problem}.`, field);
+  const { example, problem } = misfit;
+  const grouping = `In ${text}, a value ${withoutParticulars(problem)}`;
+  return new BadRecord(`In ${text}, the value ${example} ${problem}.`, field, grouping);
 }

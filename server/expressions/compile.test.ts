@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { kindOf, messageOf } from "@/lib/errors";
 import { type JsonObject, parseJsonLiterally, stringifyJson } from "@/lib/values/json";
-import { BadRecord } from "@/server/formats/json";
+import { BadRecord } from "@/server/formats/bad-record";
 import { compileCastTo, compileExpression } from "./compile";
 import { nameOf } from "./functions/definition";
 import { FUNCTIONS } from "./functions/table";

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "@/lib/values/json";
 import { Misfit } from "@/lib/values/misfit";
-import { BadRecord } from "@/server/formats/json";
+import { BadRecord } from "@/server/formats/bad-record";
 import { closureOf } from "./closures";
 import { pointingInto } from "./syntax/mistake";
 import { parseExpression, parseType } from "./syntax/parse";

@@ -1,5 +1,6 @@
 import { stringifyJson } from "@/lib/values/json";
-import { BadRecord, decodeJson } from "@/server/formats/json";
+import { BadRecord } from "@/server/formats/bad-record";
+import { decodeJson } from "@/server/formats/json";
 import { toText } from "../values/cast";
 import { type Datum, isStruct, memberOf, misfit, toJson } from "../values/datum";
 import { asText } from "../values/expect";
@@ -21,7 +22,7 @@ export const jsonPathOf = remembering((path): (string | number)[] => {
 
 function tryParsing(text: Datum): Datum | undefined {
   try {
-    return decodeJson(Buffer.from(asText(text)), true);
+    return decodeJson(asText(text), true);
   } catch (thrown) {
     if (thrown instanceof BadRecord) return undefined;
     throw thrown;
