@@ -1,6 +1,7 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
+import { Ledger } from "@/components/repair/ledger";
 import { Age } from "@/components/ui/age";
 import { Figure, Figures } from "@/components/ui/figures";
 import { Section } from "@/components/ui/page";
@@ -20,6 +21,7 @@ export function OverviewTab() {
     <>
       <JobRoute job={job} />
       <JobFigures job={job} />
+      <Ledger job={job} />
       <QueryView query={metrics} subject="the charts">
         {(data) => <JobCharts metrics={data} />}
       </QueryView>
@@ -61,15 +63,8 @@ function JobFigures({ job }: { job: Job }) {
       >
         {formatMilliseconds(latency?.p99)}
       </Figure>
-      <Figure label="Rows written" note={`${formatCount(counts?.read)} records read`}>
-        {formatCount(counts?.written)}
-      </Figure>
-      <Figure
-        label="Dead letters"
-        tone={counts?.deadLetters ? "warn" : undefined}
-        note={`and ${formatCount(counts?.skipped)} skipped`}
-      >
-        {formatCount(counts?.deadLetters)}
+      <Figure label="Rows written" note="A record can make several">
+        {formatCount(counts?.rows)}
       </Figure>
     </Figures>
   );

@@ -1,58 +1,51 @@
-import { kindOf } from "@/lib/errors";
-import { deadLetterTopicOfJob } from "@/lib/schemas/job-spec";
-import type { DeadLetter } from "@/lib/schemas/jobs";
+import type { DeadLetter, DeadLetters } from "@/lib/schemas/repair";
 import { describePayload } from "@/server/formats/payload";
-import { describeTopics } from "@/server/kafka/admin";
-import { readRanges } from "@/server/kafka/read-range";
-import type { KafkaRecord } from "@/server/kafka/types";
-import { readDeadLetter } from "@/server/runtime/dead-letters";
-import { partitionsOf, requireOffsets } from "@/server/runtime/positions";
 import type { JobContext } from "@/server/jobs/job-context";
+import { DeadLetterIndex } from "@/server/store/dead-letter-index";
+import { endsWithin } from "@/server/waiting";
+import { fetchLetters, type Letter, pageOf } from "./fetch-letters";
+import { indexDeadLetters } from "./index-dead-letters";
 
 const NEWEST = 200;
+const LARGEST_GROUPS = 100;
 const SHOWN_BYTES = 16 * 1024;
+/** After this the reply is what is known so far, and the indexing goes on. */
+const INDEX_WITHIN_MS = 2000;
 
 export async function listDeadLetters(
-  { store, cluster }: JobContext,
+  context: JobContext,
   name: string,
-): Promise<DeadLetter[]> {
-  const { createdAt } = store.get(name);
-  const topics = await describeTopics(cluster, [deadLetterTopicOfJob(name)]).catch(
-    (error: unknown) => {
-      if (kindOf(error) === "not-found") return [];
-      throw error;
-    },
-  );
-  // An earlier job of this name may have left its own.
-  const [starts, ends] = await Promise.all([
-    requireOffsets(cluster, partitionsOf(topics), createdAt),
-    requireOffsets(cluster, partitionsOf(topics), "stable"),
-  ]);
-  const ranges = ends
-    .map((end, index) => ({
-      ...end,
-      from: Math.max(starts[index]?.offset ?? 0, end.offset - NEWEST),
-      to: end.offset,
-    }))
-    .filter(({ from, to }) => from < to);
+  group: number | undefined,
+): Promise<DeadLetters> {
+  const index = new DeadLetterIndex(context.sqliteStore, name);
+  const indexing = indexDeadLetters(context, name);
+  const isComplete = await endsWithin(indexing, INDEX_WITHIN_MS);
+  if (isComplete) await indexing;
 
-  // By key, since a replay repeats a dead letter until the topic is compacted.
-  const letters = new Map<string, DeadLetter>();
-  for await (const read of readRanges(cluster, ranges)) {
-    if ("error" in read) throw read.error;
-    for (const record of read.records) letters.set(String(record.key), describe(record));
-  }
-  return [...letters.values()].reverse();
+  const page = pageOf(index, group === undefined ? { all: true } : { group }, NEWEST);
+  const letters = await fetchLetters(context.cluster, name, index, page);
+  return {
+    total: index.count({ all: true }),
+    groups: index.groups(LARGEST_GROUPS),
+    deadLetters: letters.map(describe),
+    isComplete,
+  };
 }
 
-function describe(record: KafkaRecord): DeadLetter {
-  const letter = readDeadLetter(record);
+function describe({ record, ...letter }: Letter): DeadLetter {
+  const { topic, generation, partition, group, setAsideAt, reason, field } = letter;
   const show = (bytes: Buffer | null) => describePayload(bytes, SHOWN_BYTES);
   return {
-    ...letter,
-    setAsideAt: record.timestamp,
-    key: show(letter.key),
+    topic,
+    generation,
+    partition,
+    offset: String(record.offset),
+    group,
+    setAsideAt,
+    reason,
+    field,
+    key: show(record.key),
     value: show(record.value),
-    headers: letter.headers.map(({ name, value }) => ({ name, value: show(value) })),
+    headers: record.headers.map(({ name, value }) => ({ name, value: show(value) })),
   };
 }

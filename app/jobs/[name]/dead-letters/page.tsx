@@ -1,4 +1,4 @@
-import { DeadLettersTab } from "@/components/jobs/dead-letters-tab";
+import { DeadLettersTab } from "@/components/repair/dead-letters-tab";
 
 export default function Page() {
   return <DeadLettersTab />;

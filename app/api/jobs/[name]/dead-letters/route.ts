@@ -1,6 +1,6 @@
 import { endpoints } from "@/lib/api/endpoints";
 import { route } from "@/server/http/route";
 
-export const GET = route(endpoints.listDeadLetters, async ({ weir, params }) => ({
-  deadLetters: await weir.repair.deadLetters(params.name),
-}));
+export const GET = route(endpoints.listDeadLetters, ({ weir, params, query }) =>
+  weir.repair.deadLetters(params.name, query.group),
+);

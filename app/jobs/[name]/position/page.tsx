@@ -1,0 +1,5 @@
+import { PositionTab } from "@/components/repair/position-tab";
+
+export default function Page() {
+  return <PositionTab />;
+}

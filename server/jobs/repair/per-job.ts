@@ -1,0 +1,44 @@
+import { WeirError } from "@/lib/errors";
+import type { JobContext } from "@/server/jobs/job-context";
+import type { Store } from "@/server/store/store";
+
+/** State that a console keeps in memory for each of its jobs, made on first use. */
+export function perJob<State>(create: () => State) {
+  const consoles = new WeakMap<Store, Map<string, State>>();
+  return ({ sqliteStore, store }: JobContext, name: string): State => {
+    store.get(name);
+    const states = consoles.get(sqliteStore) ?? new Map<string, State>();
+    const state = states.get(name) ?? create();
+    consoles.set(sqliteStore, states.set(name, state));
+    return state;
+  };
+}
+
+/** For work that must not overlap with itself on one job. */
+export class Claim {
+  private isTaken = false;
+
+  constructor(private readonly refusal: string) {}
+
+  refuseIfTaken(): void {
+    if (this.isTaken) throw new WeirError("conflict", this.refusal);
+  }
+
+  async *during<T>(work: AsyncIterable<T>): AsyncGenerator<T> {
+    this.take();
+    try {
+      yield* work;
+    } finally {
+      this.release();
+    }
+  }
+
+  take(): void {
+    this.refuseIfTaken();
+    this.isTaken = true;
+  }
+
+  release(): void {
+    this.isTaken = false;
+  }
+}
