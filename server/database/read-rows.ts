@@ -1,4 +1,5 @@
 import {
+  ExactNumber,
   isJsonObject,
   type Json,
   type JsonObject,
@@ -44,19 +45,23 @@ export async function readRows(
   );
   return rows.map(([json]) => {
     const cells = parseJson(json) as JsonObject;
-    return new Map(columns.map(({ name, type }, n) => [name, valueOf(cells[`c${n}`], type)]));
+    return new Map(columns.map(({ name, type }, n) => [name, storedValue(cells[`c${n}`], type)]));
   });
 }
 
-function valueOf(json: Json | undefined, type: ValueType | undefined): Value {
+function storedValue(json: Json | undefined, type: ValueType | undefined): Value {
   if (json === null || json === undefined) return null;
   if (type?.kind === "json") return stringifyJson(json);
+  if (json instanceof ExactNumber && (type?.kind === "integer" || type?.kind === "time")) {
+    const whole = Number(json.literal);
+    return Number.isSafeInteger(whole) ? whole : json;
+  }
   if (type?.kind === "time" && typeof json === "string") return parseIsoTime(json, 6) ?? json;
   if (type?.kind === "array" && Array.isArray(json))
-    return json.map((element) => valueOf(element, type.element));
+    return json.map((element) => storedValue(element, type.element));
   if (type?.kind === "object" && isJsonObject(json)) {
     return Object.fromEntries(
-      Object.entries(json).map(([key, child]) => [key, valueOf(child, type.fields.get(key))]),
+      Object.entries(json).map(([key, child]) => [key, storedValue(child, type.fields.get(key))]),
     );
   }
   return json;
@@ -75,10 +80,10 @@ export async function readRowsByKey(
 ): Promise<StoredRow[]> {
   if (keys.length === 0) return [];
   const { dialect } = await database.server();
-  const limit = 2 * keys.length + 100;
+  const limit = keys.length > 1 ? 2 * keys.length + 100 : undefined;
   const where = keyCondition(dialect, keyColumns, keys);
   const rows = await readRows(database, table, columns, where, limit);
-  if (rows.length < limit || keys.length === 1) return rows;
+  if (rows.length !== limit) return rows;
 
   // Too many other combinations matched. Keys that share their first value combine into fewer.
   const sorted = keys.toSorted(([a], [b]) => String(a).localeCompare(String(b)));
@@ -93,13 +98,10 @@ function keyCondition(dialect: Dialect, keyColumns: Column[], keys: Row[]): Cond
     const isSentAsItIs = ["text", "integer", "time", "boolean"].includes(column.type.kind);
     const name = quote(column.name);
     const array = `$${n + 1}::${elementType}[]`;
-    return {
-      name,
-      array,
-      element: isSentAsItIs ? `k${n}` : `${convert(`k${n}`)}::${column.sqlType}`,
-      isAny: `${name} = ANY(${isSentAsItIs ? array : `${array}::ARRAY(${column.sqlType})`})`,
-      value: encode(keys, n),
-    };
+    const element = isSentAsItIs ? `k${n}` : `${convert(`k${n}`)}::${column.sqlType}`;
+    // Given a cast of the whole array, CrateDB would read the parameter's bytes as that type.
+    const choices = isSentAsItIs ? array : `SELECT ${element} FROM UNNEST(${array}) AS u(k${n})`;
+    return { name, array, element, isAny: `${name} = ANY(${choices})`, value: encode(keys, n) };
   });
   const list = (part: "name" | "array" | "element") => parts.map((one) => one[part]).join(", ");
   // CrateDB has no row comparison and scans the table for a join, so it matches column by column.

@@ -1,0 +1,5 @@
+import { ReloadTab } from "@/components/audit/reload-tab";
+
+export default function Page() {
+  return <ReloadTab />;
+}

@@ -1,0 +1,5 @@
+import { TraceTab } from "@/components/audit/trace-tab";
+
+export default function Page() {
+  return <TraceTab />;
+}

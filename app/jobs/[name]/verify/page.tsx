@@ -1,0 +1,5 @@
+import { VerifyTab } from "@/components/audit/verify-tab";
+
+export default function Page() {
+  return <VerifyTab />;
+}
