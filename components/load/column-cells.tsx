@@ -1,3 +1,4 @@
+import { useState } from "react";
 import { Badge } from "@/components/ui/badge";
 import { CommittedInput } from "@/components/ui/committed-input";
 import { Select } from "@/components/ui/field";
@@ -18,29 +19,38 @@ const TYPE_NAMES: Record<NonNullable<ColumnSpec["type"]>, string> = {
 };
 const TYPES = Object.keys(TYPE_NAMES) as (keyof typeof TYPE_NAMES)[];
 
-export function NameCell({ column, spec, onChange }: CellProps) {
+export function NameCell({ column, taken, spec, onChange }: CellProps & { taken: string[] }) {
+  const [refused, setRefused] = useState<string | null>(null);
+
+  function rename(name: string) {
+    const isTaken = name !== column.name && taken.includes(name);
+    setRefused(isTaken ? name : null);
+    if (name && !isTaken) onChange(changeColumn(spec, column, { name }));
+  }
+
   return (
-    <CommittedInput
-      aria-label={`Column for ${column.field}`}
-      value={choiceFor(spec, column.field)?.name ?? column.name}
-      onCommit={(name) =>
-        name.trim() && onChange(changeColumn(spec, column, { name: name.trim() }))
-      }
-    />
+    <>
+      <CommittedInput
+        aria-label={`Column for ${column.field}`}
+        value={choiceFor(spec, column.field)?.name ?? column.name}
+        onCommit={(typed) => rename(typed.trim())}
+      />
+      {refused && (
+        <p role="alert" className="py-1 font-sans text-bad text-xs">
+          Another column is called {refused}.
+        </p>
+      )}
+    </>
   );
 }
 
 export function TypeCell({ column, spec, onChange }: CellProps) {
   const chosen = choiceFor(spec, column.field)?.type;
-  // An object's fields would not fit; the DDL has them.
-  const inferred = column.type.replace(/^(ARRAY\()?OBJECT.*/s, (_, array) =>
-    array ? "ARRAY(OBJECT)" : "OBJECT",
-  );
   return (
     <Select
       aria-label={`Type of ${column.field}`}
       options={[
-        { value: "", label: chosen ? "Inferred" : inferred },
+        { value: "", label: chosen ? "Inferred" : column.type },
         ...TYPES.map((type) => ({ value: type, label: TYPE_NAMES[type] })),
       ]}
       value={chosen ?? ""}

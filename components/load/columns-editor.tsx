@@ -23,6 +23,7 @@ function gridColumnsOf({ preview, ...fields }: Props): GridColumn<PreviewColumn>
   const isEditable = (column: PreviewColumn): column is FilledColumn =>
     isOwn(column) && column.status === "new";
   const unfilled = namesWith("unfilled", preview);
+  const taken = preview.columns.map(({ name }) => name);
 
   const match: GridColumn<PreviewColumn> = {
     header: "Match",
@@ -46,7 +47,9 @@ function gridColumnsOf({ preview, ...fields }: Props): GridColumn<PreviewColumn>
       code: true,
       wraps: true,
       cell: (column) =>
-        isEditable(column) ? inCell(<NameCell column={column} {...fields} />) : column.name,
+        isEditable(column)
+          ? inCell(<NameCell key={column.field} column={column} taken={taken} {...fields} />)
+          : column.name,
     },
     {
       header: "Type",

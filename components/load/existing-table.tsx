@@ -5,7 +5,6 @@ import { Section } from "@/components/ui/page";
 import { Skeleton } from "@/components/ui/skeleton";
 import { useAlterTable } from "@/lib/queries/tables";
 import type { Preview } from "@/lib/schemas/preview";
-import type { TableSummary } from "@/lib/schemas/tables";
 import type { SpecFields } from "./change-spec";
 import { ColumnsEditor, namesWith } from "./columns-editor";
 import { KeyCollisions } from "./key-choice";
@@ -15,13 +14,8 @@ import { TimeFields } from "./time-fields";
 import type { PreviewState } from "./use-preview";
 
 /** How the topic's fields meet a table that is there, if only since a moment ago. */
-export function ExistingTable({
-  table,
-  state,
-  ...fields
-}: SpecFields & { table: TableSummary; state: PreviewState }) {
-  const isOfTable = state.preview?.exists && state.preview.table === table.name;
-  const preview = isOfTable ? state.preview : undefined;
+export function ExistingTable({ state, ...fields }: SpecFields & { state: PreviewState }) {
+  const preview = state.preview?.exists ? state.preview : undefined;
   return (
     <div className="flex flex-col gap-5">
       {!preview && !state.error && <Skeleton />}

@@ -8,20 +8,18 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { TextField } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { useCreateJob } from "@/lib/queries/jobs";
-import type { TableSummary } from "@/lib/schemas/tables";
 import { type SpecFields, withDestination } from "./change-spec";
 import { withRunSettings } from "./draft";
 import type { PreviewState } from "./use-preview";
 
 export function LaunchForm({
-  table,
   state: { preview, isCurrent },
   ...fields
-}: SpecFields & { table: TableSummary; state: PreviewState }) {
+}: SpecFields & { state: PreviewState }) {
   const { spec, onChange } = fields;
   const router = useRouter();
   const creation = useCreateJob();
-  const isKeyless = table.key.length === 0;
+  const isKeyless = preview?.key.key.length === 0;
 
   function launch() {
     if (!preview) return;

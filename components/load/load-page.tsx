@@ -43,7 +43,7 @@ export function LoadPage() {
           {hasSource && <TableChoice isNew={isNew} table={table} {...form} />}
         </Step>
         <Step number={3} title="Launch the job">
-          {hasSource && table && <LaunchForm table={table} {...form} />}
+          {hasSource && table && <LaunchForm {...form} />}
         </Step>
       </ol>
     </Page>

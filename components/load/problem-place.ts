@@ -6,4 +6,8 @@ export function transformAt(error: Error | null): number | null {
   return place === undefined ? null : Number(place);
 }
 
+/** For showing under the transform itself, whose box has only one line. */
+export const withoutPlace = ({ message }: Error) =>
+  message.replace(/^At `transforms\.\d+`: /, "").replace(/^Line 1, column/, "At column");
+
 export const isUnfinished = (transform: Transform) => Object.values(transform).includes("");

@@ -73,7 +73,7 @@ export function TableChoice({
         </QueryView>
       )}
       {table && table.name === createdName && <Banner tone="good">Created {table.name}.</Banner>}
-      {table && <ExistingTable table={table} {...form} />}
+      {table && <ExistingTable {...form} />}
     </>
   );
 }

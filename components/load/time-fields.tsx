@@ -62,7 +62,8 @@ function EpochUnitField({ name, preview, spec, onChange }: Props & { name: strin
   const inEffect = preview.spec.destination.columns?.find(
     ({ field, epochUnit }) => field === column.field && epochUnit,
   )?.epochUnit;
-  if (!inEffect && !chosen?.epochUnit && chosen?.type !== "time") return null;
+  const isCount = column === time && /^"?\d+(\.\d+)?"?$/.test(column.example ?? "");
+  if (!inEffect && !isCount) return null;
 
   const detected = inEffect && !chosen?.epochUnit ? `Detected: ${inEffect}` : "Detected";
   return (

@@ -1,9 +1,9 @@
 import { ArrowDown, ArrowUp, Plus, X } from "lucide-react";
 import { Button, IconButton } from "@/components/ui/button";
 import { TextInput } from "@/components/ui/field";
+import { Sentence } from "@/components/ui/sentence";
 import type { Transform } from "@/lib/schemas/job-source";
-import { isUnfinished, transformAt } from "./problem-place";
-import { TransformProblem } from "./transform-problem";
+import { isUnfinished, transformAt, withoutPlace } from "./problem-place";
 
 const BLANKS: Record<string, Transform> = {
   Filter: { filter: "" },
@@ -84,7 +84,9 @@ export function TransformsEditor({
             </div>
           </div>
           {error && place === failing && !isUnfinished(transform) && (
-            <TransformProblem message={error.message} />
+            <p role="alert" className="mt-1.5 text-bad sm:ml-17">
+              <Sentence text={withoutPlace(error)} />
+            </p>
           )}
         </fieldset>
       ))}
