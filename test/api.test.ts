@@ -20,34 +20,33 @@ const failure = (status, kind, message = /./) => ({
 });
 
 onEachDatabase((db) => {
-  test("a proposal suggests a key, counts its collisions and creates nothing", async () => {
+  test("a preview suggests a key, counts its collisions and creates nothing", async () => {
     const { api } = await serveConsole(connectionsTo(db.url));
     const topic = await newTopic(cluster);
     await sendValues(cluster, topic, [reading("a", 1), reading("a", 2), reading("b", 1), "junk"]);
-    const request = { topic: topic.name, table: db.tableName() };
+    const table = db.tableName();
+    const previewWith = (key) =>
+      api("previews", specFor(topic.name, table, { destination: { key } }));
 
-    const proposal = endpoints.proposeTable.reply.parse(await api("table-proposals", request));
-    expect(proposal).toMatchObject({
+    const preview = endpoints.previewJob.reply.parse(await previewWith(undefined));
+    expect(preview).toMatchObject({
       exists: false,
       sampled: 4,
-      unreadable: 1,
-      suggestedKey: ["deviceid", "ts"],
-      keyCollisions: 0,
+      outcome: { rows: 3, deadLetters: 1 },
     });
-    expect(proposal.columns[0]).toMatchObject({ name: "deviceid", note: "Renamed from deviceId." });
-    expect(await api("table-proposals", { ...request, key: ["ts"] })).toMatchObject({
-      exists: false,
-      keyCollisions: 1,
+    expect(preview.suggestedKeys[0]).toMatchObject({ key: ["deviceid", "ts"], collisions: 0 });
+    expect(preview.columns[0]).toMatchObject({
+      name: "deviceid",
+      note: expect.stringContaining("deviceId"),
     });
-    expect(await api("table-proposals", { ...request, key: ["nope"] })).toMatchObject(
-      failure(400, "invalid", /nope/),
-    );
+    expect(await previewWith(["ts"])).toMatchObject({ exists: false, key: { collisions: 1 } });
+    expect(await previewWith(["nope"])).toMatchObject(failure(400, "invalid", /nope/));
 
-    expect(await api("tables", { ddl: proposal.ddl })).toMatchObject({ name: proposal.table });
-    expect(await api("tables", { ddl: proposal.ddl })).toMatchObject(
+    expect(await api("tables", { ddl: preview.ddl })).toMatchObject({ name: preview.table });
+    expect(await api("tables", { ddl: preview.ddl })).toMatchObject(
       failure(400, "invalid", /exists/),
     );
-    expect(await api("tables", { ddl: `DROP TABLE ${proposal.table}` })).toMatchObject(
+    expect(await api("tables", { ddl: `DROP TABLE ${preview.table}` })).toMatchObject(
       failure(400, "invalid"),
     );
   });
@@ -62,7 +61,9 @@ onEachDatabase((db) => {
     const job = () => api(path);
 
     const { spec } = await api("jobs", wanted);
-    expect(spec.destination.columns).toContainEqual({ name: "deviceid", field: "deviceId" });
+    expect(spec.destination.columns).toContainEqual(
+      expect.objectContaining({ name: "deviceid", field: "deviceId" }),
+    );
     expect(await api("jobs", wanted)).toMatchObject(failure(409, "conflict"));
     await expect
       .poll(job, PATIENTLY)
@@ -70,6 +71,8 @@ onEachDatabase((db) => {
     expect(endpoints.getJob.reply.parse(await job()).counts).toEqual({
       read: 2,
       written: 1,
+      rows: 1,
+      replaced: 0,
       deadLetters: 1,
       skipped: 0,
     });
@@ -96,6 +99,21 @@ onEachDatabase((db) => {
     await db.sql(`ALTER TABLE ${away} RENAME TO ${table}`);
     await api(`${path}/resume`, undefined, "POST");
     await expect.poll(job, PATIENTLY).toMatchObject({ state: "running", counts: { written: 2 } });
+    await api(`${path}/pause`, undefined, "POST");
+    await api(`${path}/pause`, undefined, "POST");
+    const kinds = (await api(`${path}/timeline`)).events.map(({ kind }) => kind).reverse();
+    expect(kinds.filter((kind) => kind !== "rebalanced")).toEqual([
+      "created",
+      "schema",
+      "edited",
+      "halted",
+      "resumed",
+      "paused",
+    ]);
+    expect(await job()).toMatchObject({
+      topics: [topic.name],
+      table: expect.stringMatching(`^\\w+\\.${table}$`),
+    });
 
     expect(await api(path, undefined, "DELETE")).toMatchObject({ deleted: wanted.name });
     expect(await job()).toMatchObject(failure(404, "not-found"));

@@ -1,7 +1,8 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { freePort } from "@/server/demo/ports";
+import { createTopic, deleteTopic } from "@/server/kafka/admin";
 import { connectionsTo, runJobFile } from "./support/console";
-import { onEachDatabase } from "./support/databases";
+import { onEachDatabase, testDatabase } from "./support/databases";
 import { countsOf, PATIENTLY, specFor } from "./support/jobs";
 import { newTopic, sendValues, sharedCluster } from "./support/kafka";
 import { servers } from "./support/servers";
@@ -64,4 +65,24 @@ test("each wrong input ends at once with one line that has the cause and the fix
     expect(weir.stderr).toMatch(new RegExp(`^weir: .*${message}.*\n$`));
     expect(weir.stderr).not.toContain("canary");
   }
+});
+
+test("--accept-loss continues in a topic that was created again", async () => {
+  const db = testDatabase("PostgreSQL", servers.postgres);
+  onTestFinished(() => db.database.close());
+  const topic = await newTopic(cluster);
+  await sendValues(cluster, topic, ['{"id":1}']);
+  const table = db.tableName();
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: a job file's variable
+  const spec = specFor("${TOPIC}", table);
+  const env = { ...connectionsTo(db.url), TOPIC: topic.name };
+  const run = (...flags) => runJobFile(spec, env, "--to-end", ...flags).finished;
+  expect(await run()).toBe(0);
+
+  await deleteTopic(cluster, topic.name);
+  await vi.waitFor(() => createTopic(cluster, { name: topic.name, partitions: 1 }), PATIENTLY);
+  await sendValues(cluster, topic, ['{"id":2}']);
+  expect(await run()).toBe(1);
+  expect(await run("--accept-loss")).toBe(0);
+  expect(await db.select("id", table)).toEqual([["1"], ["2"]]);
 });

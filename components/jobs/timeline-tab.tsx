@@ -52,7 +52,7 @@ const KINDS: Record<JobEvent["kind"], { word: string; tone: Tone; icon: LucideIc
 const COLUMNS: GridColumn<JobEvent>[] = [
   {
     header: "Time",
-    width: 168,
+    width: 184,
     cell: ({ at }) => <span className="text-muted tabular-nums">{formatTime(at)}</span>,
   },
   {

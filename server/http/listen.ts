@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
+import { hostname } from "node:os";
 import { messageOf, STATUS_BY_KIND, WeirError } from "@/lib/errors";
 import { PACKAGE_ROOT } from "@/server/package-info";
 import { isLoopback, refusalOf, SECURITY_HEADERS } from "./guard";
@@ -37,10 +38,12 @@ export async function listen(options: ListenOptions): Promise<Listening> {
   const { address, family, port } = main.address() as AddressInfo;
   const url = `http://${family === "IPv6" ? `[${address}]` : address}:${port}`;
   if (isLoopback(address)) return { url, openAt: null, close };
+  const onLoopback = { url: `http://127.0.0.1:${port}`, close };
+  if (EVERY_ADDRESS.includes(address))
+    return { ...onLoopback, openAt: `http://${hostname()}:${port}` };
   // Only callers on loopback get the pages, so there must be a way in from there.
-  if (!EVERY_ADDRESS.includes(address))
-    servers.push(await bind(handle, { host: "127.0.0.1", port, stepOverBusyPorts: false }));
-  return { url: `http://127.0.0.1:${port}`, openAt: url, close };
+  servers.push(await bind(handle, { host: "127.0.0.1", port, stepOverBusyPorts: false }));
+  return { ...onLoopback, openAt: url };
 }
 
 async function guardedHandler(token: string): Promise<RequestListener> {
