@@ -37,6 +37,7 @@ test("a field that is left out leaves the key and the event time", () => {
 
 test("a column removed from the DDL leaves out its field, unless another holds it", () => {
   expect(created(draft, "ts", "ts_as_time").ignore).toEqual(["deviceId"]);
+  expect(created(draft, "ts", "ts['child']").ignore).toEqual(["deviceId"]);
   expect(created(draft, "device_id", "ts").ignore).toBeUndefined();
 });
 

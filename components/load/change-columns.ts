@@ -1,3 +1,4 @@
+import { topColumnsOf } from "@/components/tables/top-columns";
 import type { ColumnSpec, JobSpec } from "@/lib/schemas/job-spec";
 import type { PreviewColumn } from "@/lib/schemas/preview";
 import type { TableSummary } from "@/lib/schemas/tables";
@@ -71,7 +72,7 @@ export function fitToCreated(
   proposed: Pick<PreviewColumn, "name" | "field">[],
   table: Pick<TableSummary, "columns">,
 ): JobSpec {
-  const created = new Set(table.columns.map(({ name }) => name));
+  const created = new Set(topColumnsOf(table).map(({ name }) => name));
   const { columns, eventTime } = spec.destination;
   const fitted = withDestination(spec, {
     key: undefined,

@@ -54,6 +54,7 @@ function gridColumnsOf({ preview, ...fields }: Props): GridColumn<PreviewColumn>
     {
       header: "Type",
       width: 188,
+      wraps: true,
       code: true,
       cell: (column) =>
         isEditable(column) ? inCell(<TypeCell column={column} {...fields} />) : column.type,

@@ -48,6 +48,14 @@ export const draftFor = (topic: string | null) =>
 export const hasTopics = ({ source }: JobSpec) =>
   source.topics.length > 0 || source.pattern !== undefined;
 
+/** A new table can delete rows only once it has a key of the records' own. */
+export const lacksKeyToDeleteBy = ({ source, destination }: JobSpec) =>
+  source.tombstones === "delete" && destination.key === undefined;
+
+/** Until it has that key, it is previewed without deletes, so that there are columns to choose. */
+export const asNewTable = (spec: JobSpec) =>
+  lacksKeyToDeleteBy(spec) ? withSource(spec, { tombstones: "skip" }) : spec;
+
 /** For when the fields or the table become others, to which the choices no longer apply. */
 export const withoutMapping = (spec: JobSpec) =>
   withDestination(spec, {

@@ -1,6 +1,7 @@
 import { Banner, ErrorBanner } from "@/components/ui/banner";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
+import { Disclosure } from "@/components/ui/disclosure";
 import { Section } from "@/components/ui/page";
 import { Skeleton } from "@/components/ui/skeleton";
 import { useAlterTable } from "@/lib/queries/tables";
@@ -13,22 +14,35 @@ import { SampleOutcome } from "./sample-outcome";
 import { TimeFields } from "./time-fields";
 import type { PreviewState } from "./use-preview";
 
+/** Every field has its column and every column its field, so there is nothing to decide. */
+const isPlainFit = ({ columns, spec }: Preview) =>
+  spec.destination.ignore === undefined &&
+  columns.every(({ status }) => status === "matched" || status === "weir");
+
 /** How the topic's fields meet a table that is there, if only since a moment ago. */
-export function ExistingTable({ state, ...fields }: SpecFields & { state: PreviewState }) {
+export function ExistingTable({
+  state,
+  isJustCreated,
+  ...fields
+}: SpecFields & { state: PreviewState; isJustCreated: boolean }) {
   const preview = state.preview?.exists ? state.preview : undefined;
   return (
     <div className="flex flex-col gap-5">
       {!preview && !state.error && <Skeleton />}
       {preview && (
         <>
-          <SampleOutcome preview={preview} onSampleAgain={state.sampleAgain} />
-          <Section title="Columns" note="How the fields match them.">
-            <Unmatched preview={preview} />
-            <ColumnsEditor preview={preview} {...fields} />
-          </Section>
+          <Disclosure title="Rows and columns" startsOpen={!isJustCreated || !isPlainFit(preview)}>
+            <div className="flex flex-col gap-5">
+              <SampleOutcome preview={preview} onSampleAgain={state.sampleAgain} />
+              <Section title="Columns" note="How the fields match them.">
+                <Unmatched preview={preview} />
+                <ColumnsEditor preview={preview} {...fields} />
+              </Section>
+              <TimeFields preview={preview} {...fields} />
+            </div>
+          </Disclosure>
           <KeyCollisions choice={preview.key} />
           {preview.addOriginSql && <AddOrigin sql={preview.addOriginSql} />}
-          <TimeFields preview={preview} {...fields} />
         </>
       )}
       {(preview || state.error) && <PreviewBar state={{ ...state, preview }} />}

@@ -8,7 +8,7 @@ import { QueryView } from "@/components/ui/query-view";
 import { findTable, tablesQuery } from "@/lib/queries/tables";
 import { topicsQuery } from "@/lib/queries/topics";
 import { withDestination } from "./change-spec";
-import { hasTopics } from "./draft";
+import { asNewTable, hasTopics } from "./draft";
 import { LaunchForm } from "./launch-form";
 import { SourceChoice } from "./source-choice";
 import { Step } from "./step";
@@ -27,7 +27,7 @@ export function LoadPage() {
   const table = findTable(tables, tableName ?? "");
   const hasSource = hasTopics(spec);
 
-  const previewed = table ? withDestination(spec, { table: table.name }) : spec;
+  const previewed = table ? withDestination(spec, { table: table.name }) : asNewTable(spec);
   const state = usePreview(hasSource && (isNew || table) ? previewed : null);
   const form = { spec, onChange, state };
 

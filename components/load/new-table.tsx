@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { Banner } from "@/components/ui/banner";
+import { Banner, ErrorBanner } from "@/components/ui/banner";
 import { Button } from "@/components/ui/button";
 import { TextField } from "@/components/ui/field";
 import { Section } from "@/components/ui/page";
@@ -10,6 +10,7 @@ import { fitToCreated } from "./change-columns";
 import { type SpecFields, withDestination } from "./change-spec";
 import { ColumnsEditor } from "./columns-editor";
 import { type DdlEdit, DdlEditor } from "./ddl-editor";
+import { lacksKeyToDeleteBy } from "./draft";
 import { KeyChoice } from "./key-choice";
 import { PreviewBar } from "./preview-bar";
 import { SampleOutcome } from "./sample-outcome";
@@ -32,6 +33,7 @@ export function NewTable({
   const { preview, isCurrent, error } = state;
   const creation = useCreateTable();
   const [edit, setEdit] = useState<DdlEdit | null>(null);
+  const lacksKey = lacksKeyToDeleteBy(spec);
   const ddl = preview?.ddl ?? null;
 
   function create({ columns }: Preview, proposed: string) {
@@ -48,7 +50,7 @@ export function NewTable({
     <Button
       variant="primary"
       busy={creation.isPending}
-      disabled={!isCurrent}
+      disabled={!isCurrent || lacksKey}
       onClick={() => create(preview, ddl)}
     >
       Create table
@@ -84,7 +86,15 @@ export function NewTable({
         </>
       )}
       {(createButton || error) && (
-        <PreviewBar state={state} failure={creation.error} action={createButton} />
+        <PreviewBar state={state} action={createButton}>
+          {lacksKey && (
+            <Banner tone="warn">
+              A tombstone deletes by key. Add a field from the record's key, and choose its column
+              under Key.
+            </Banner>
+          )}
+          <ErrorBanner error={creation.error} />
+        </PreviewBar>
       )}
     </div>
   );

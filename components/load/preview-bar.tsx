@@ -11,13 +11,13 @@ import type { PreviewState } from "./use-preview";
 /** Stays in view, so that a change anywhere in the form shows its outcome or its error. */
 export function PreviewBar({
   state: { preview, error, isCurrent, sampleAgain },
-  failure = null,
   action,
+  children,
 }: {
   state: PreviewState;
-  /** Of the action. */
-  failure?: Error | null;
   action?: ReactNode;
+  /** What stands in the way of the action. */
+  children?: ReactNode;
 }) {
   const transform = transformAt(error);
   const retry = kindOf(error) !== "invalid" && (
@@ -32,7 +32,7 @@ export function PreviewBar({
       ) : (
         <Banner tone="warn">{`The preview waits for transform ${transform + 1}. Finish, fix or remove it.`}</Banner>
       )}
-      <ErrorBanner error={failure} />
+      {children}
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
         {action}
         {preview && !error && <Outcome preview={preview} />}

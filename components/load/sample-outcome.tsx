@@ -66,7 +66,7 @@ export function SampleOutcome({
       >
         {rows.length > 0 && <StoredRows columns={columns} rows={rows} />}
         {rows.length === 0 && sampled > 0 && (
-          <Banner tone="warn">{`None of the ${plural(sampled, "sampled record")} makes a row. Check the format and the transforms.`}</Banner>
+          <Banner tone="warn">{`None of the ${plural(sampled, "sampled record")} makes a row. Check the format, the transforms, the types and the retention.`}</Banner>
         )}
         {sampled === 0 && (
           <Banner

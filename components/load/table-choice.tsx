@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { topColumnsOf } from "@/components/tables/top-columns";
 import { Banner } from "@/components/ui/banner";
 import { optionsOf, SelectField } from "@/components/ui/field";
 import { QueryView } from "@/components/ui/query-view";
@@ -19,9 +20,10 @@ const MODES = [
   { value: "existing", label: "Existing table" },
 ] as const;
 
-function describe({ columns, key }: TableSummary): string {
+function describe(table: TableSummary): string {
+  const { key } = table;
   const keyed = key.length > 0 ? `key (${key.join(", ")})` : "no key";
-  return `${plural(columns.length, "column")}, ${keyed}.`;
+  return `${plural(topColumnsOf(table).length, "column")}, ${keyed}.`;
 }
 
 export function TableChoice({
@@ -73,7 +75,7 @@ export function TableChoice({
         </QueryView>
       )}
       {table && table.name === createdName && <Banner tone="good">Created {table.name}.</Banner>}
-      {table && <ExistingTable {...form} />}
+      {table && <ExistingTable isJustCreated={table.name === createdName} {...form} />}
     </>
   );
 }

@@ -39,7 +39,7 @@ export function TimeFields(props: Props) {
           hint={
             whyNot && (
               <span className="text-warn">
-                <Sentence text={whyNot} />
+                <Sentence text={`Off. ${whyNot}`} />
               </span>
             )
           }

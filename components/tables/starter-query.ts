@@ -2,6 +2,7 @@ import { paths } from "@/components/shell/paths";
 import type { Job } from "@/lib/schemas/jobs";
 import type { TableSummary } from "@/lib/schemas/tables";
 import { jobsFeeding } from "./jobs-feeding";
+import { topColumnsOf } from "./top-columns";
 
 const quoted = (name: string) => `"${name.replaceAll('"', '""')}"`;
 
@@ -9,7 +10,7 @@ const quoted = (name: string) => `"${name.replaceAll('"', '""')}"`;
 function timeOf(table: TableSummary, jobs: Job[]) {
   const eventTimes = jobsFeeding(table, jobs).map((job) => job.spec.destination.eventTime);
   // `weir_month` and its like are in the key too, but only say which partition a row is in.
-  const times = table.columns.filter(
+  const times = topColumnsOf(table).filter(
     ({ name, type }) => /^timestamp/i.test(type) && !name.startsWith("weir_"),
   );
   return (
