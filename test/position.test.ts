@@ -115,9 +115,9 @@ onEachDatabase((db) => {
     expect(
       await db.select("kafka_generation, count(*)", rig.table, "GROUP BY 1 ORDER BY 1"),
     ).toEqual([
-      ["0", "20"],
-      ["1", "5"],
-      ["2", "30"],
+      [0, "20"],
+      [1, "5"],
+      [2, "30"],
     ]);
   }, 90_000);
 });

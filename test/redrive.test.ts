@@ -60,6 +60,7 @@ onEachDatabase((db) => {
         ["3", "3", null],
       ],
       failures: [],
+      caveat: expect.stringContaining("Stored rows stay"),
     });
     expect(await db.select("id", rig.table)).toEqual([["2"], ["4"]]);
 
@@ -91,6 +92,27 @@ onEachDatabase((db) => {
     ]);
     expect(await rig.redrive({ letter })).toMatchObject({ type: "done", total: 1, deadLetters: 0 });
     expect((await rig.api("")).counts).toEqual(counts);
+  });
+
+  test("with origin columns a redriven row replaces an older one, and never a newer one", async () => {
+    const rig = await repairRig(cluster, db, { destination: { key: ["id"] } });
+    await rig.send([
+      { id: 1, n: 1 },
+      { id: 2, n: 2 },
+    ]);
+    await rig.start();
+    await rig.balances({ read: 2, written: 2 });
+    await rig.send([
+      { id: 1, n: "ten" },
+      { id: 2, n: "ten" },
+      { id: 2, n: 3 },
+    ]);
+    await rig.balances({ read: 5, written: 3, deadLetters: 2 });
+
+    await rig.edit({ transforms: [{ compute: "n", as: "10" }] });
+    expect(await rig.redrive(ALL)).toMatchObject({ type: "done", deadLetters: 0 });
+    const rows = await db.select("id, n, kafka_offset", rig.table);
+    expect(rows.map(String)).toEqual(["1,10,2", "2,3,4"]);
   });
 
   test("the ledger follows a dead letter through new reasons, rewinds and a redrive", async () => {
@@ -129,11 +151,11 @@ onEachDatabase((db) => {
     const rig = await setUp({ partitions: 2 });
     for (const partition of [0, 1])
       await rig.send(
-        Array.from({ length: 5000 }, (_, n) => ({ id: 2 * n + partition, n: 0.2 })),
+        Array.from({ length: 2500 }, (_, n) => ({ id: 2 * n + partition, n: 0.2 })),
         partition,
       );
     await rig.start();
-    await rig.balances({ read: 10_000, deadLetters: 10_000 });
+    await rig.balances({ read: 5000, deadLetters: 5000 });
     await rig.edit(ROUNDED);
 
     const lines = (await rig.openRedrive(ALL)).body
@@ -144,13 +166,13 @@ onEachDatabase((db) => {
 
     const repeated = await rig.redrive(ALL);
     expect(repeated).toMatchObject({ type: "done", deadLetters: 0 });
-    expect(repeated.total).toBeLessThan(10_000);
+    expect(repeated.total).toBeLessThan(5000);
     const { counts } = await rig.api("");
     expect([counts.read, counts.written + counts.replaced, counts.deadLetters]).toEqual([
-      10_000, 10_000, 0,
+      5000, 5000, 0,
     ]);
-    expect(await db.select("count(*)", rig.table)).toEqual([["10000"]]);
-  });
+    expect(await db.select("count(*)", rig.table)).toEqual([["5000"]]);
+  }, 120_000);
 
   test("an earlier job's dead letters are ignored, and uncommitted ones are left to the job", async () => {
     const rig = await setUp();

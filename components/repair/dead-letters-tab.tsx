@@ -68,7 +68,11 @@ export function DeadLettersTab() {
       />
       <Section
         title={group ? "In this group" : "In all groups"}
-        note={`The newest ${formatCount(deadLetters.length)}`}
+        note={
+          deadLetters.length < (groups.find(({ id }) => id === group)?.count ?? total)
+            ? `The newest ${formatCount(deadLetters.length)}`
+            : "Newest first"
+        }
         action={
           group && (
             <Button variant="ghost" icon={X} onClick={() => showGroup(null)}>

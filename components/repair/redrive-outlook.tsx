@@ -37,10 +37,11 @@ export function RedriveOutlook({
   preview: RedrivePreview;
   isCurrent: boolean;
 }) {
-  const { columns, rows, failures } = preview;
+  const { columns, rows, failures, caveat } = preview;
   return (
     <div className={clsx("flex flex-col gap-2 transition-opacity", !isCurrent && "opacity-50")}>
       <Banner tone={failures.length > 0 ? "neutral" : "good"}>{summaryOf(preview)}</Banner>
+      {caveat && <Banner tone="warn">{caveat}</Banner>}
       {rows.length > 0 && <StoredRows columns={columns} rows={rows} />}
       {failures.length > 0 && (
         <DataGrid

@@ -70,6 +70,7 @@ export const RedrivePreview = z.object({
   columns: z.array(z.object({ name: z.string(), type: z.string() })),
   rows: z.array(z.array(z.string().nullable())).describe("The first 100, as they would be stored."),
   failures: z.array(Place.extend({ reason: z.string() })),
+  caveat: z.string().nullable().describe("Why some of these rows might not be stored."),
 });
 export type RedrivePreview = z.infer<typeof RedrivePreview>;
 
@@ -78,7 +79,7 @@ export const RedriveProgress = z
     type: z.enum(["progress", "done", "failed"]),
     total: z.int(),
     written: z.int(),
-    replaced: z.int().describe("Cleared, as the table holds a row that takes precedence."),
+    replaced: z.int().describe("Gave way to a later dead letter of the same key."),
     skipped: z.int(),
     deadLetters: z.int().describe("Failed again."),
     deferred: z.int().describe("Left alone, as the job is about to read them again."),

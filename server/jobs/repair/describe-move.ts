@@ -2,16 +2,16 @@ import { formatCount, plural } from "@/lib/format/numbers";
 import type { Move, MovePlan } from "@/lib/schemas/repair";
 import { isMoved, type Leg } from "./plan-move";
 import { describeStanding, type Standing } from "./read-position";
+import type { Protection } from "./table-protection";
 
 /** How the table takes a record for the second time. */
-export type Replay = "harmless" | "overwrites" | "duplicates" | "unknown";
+export type Replay = Protection | "unknown";
 
 const REPLAY_WORDS: Record<Replay, string> = {
-  harmless:
+  origin:
     "Their rows are written again under the same keys, so none is doubled, and no newer row is replaced.",
-  overwrites:
-    "The table has no origin columns, so older values replace newer ones until the job has caught up.",
-  duplicates: "The table has no key, so each of their rows is stored a second time.",
+  key: "The table has no origin columns, so older values replace newer ones until the job has caught up.",
+  none: "The table has no key, so each of their rows is stored a second time.",
   unknown: "The table could not be read. If it has no key, each row is stored a second time.",
 };
 const NAMED_PARTITIONS = 5;

@@ -12,6 +12,8 @@ import { DeadLetterIndex, type Sighting } from "@/server/store/dead-letter-index
 import { perJob } from "./per-job";
 
 const LETTER_KEY = /^([\w.-]+)\/(\d{1,9})\/(\d{1,9})\/(\d{1,15})$/;
+/** SQLite blocks, and the console has pages to serve. */
+const RECORDS_PER_TURN = 2000;
 
 const stateOf = perJob(() => ({ turns: new Turns(), followedCount: -1 }));
 
@@ -66,11 +68,14 @@ async function catchUp({ store, cluster }: JobContext, name: string, index: Dead
 
   for await (const read of readRanges(cluster, ranges)) {
     if ("error" in read) throw read.error;
-    if (store.get(name).createdAt !== createdAt) return;
-    readUpTo[read.partition] = (read.records.at(-1)?.offset ?? 0) + 1;
-    const sightings = read.records.flatMap((record) => sightingOf(record, read.partition) ?? []);
-    index.add(sightings, { topicId, readUpTo });
-    await setImmediate(); // SQLite blocks, and the console has pages to serve.
+    for (let start = 0; start < read.records.length; start += RECORDS_PER_TURN) {
+      if (store.get(name).createdAt !== createdAt) return;
+      const records = read.records.slice(start, start + RECORDS_PER_TURN);
+      readUpTo[read.partition] = (records.at(-1)?.offset ?? 0) + 1;
+      const sightings = records.flatMap((record) => sightingOf(record, read.partition) ?? []);
+      index.add(sightings, { topicId, readUpTo });
+      await setImmediate();
+    }
   }
 }
 

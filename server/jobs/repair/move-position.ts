@@ -1,7 +1,6 @@
 import { groupOfJob } from "@/lib/schemas/job-spec";
 import type { Move, MovePlan, Position } from "@/lib/schemas/repair";
 import { displayName } from "@/server/database/table";
-import { hasOrigin } from "@/server/ingest/origin";
 import { openPipeline } from "@/server/ingest/pipeline";
 import type { JobContext } from "@/server/jobs/job-context";
 import { waitUntilReleased } from "@/server/jobs/wait-until-released";
@@ -16,6 +15,7 @@ import { movedCommits } from "./moved-commits";
 import { Claim, perJob } from "./per-job";
 import { type Leg, planMove } from "./plan-move";
 import { describeStanding, generationIn, readPosition } from "./read-position";
+import { protectionOf } from "./table-protection";
 
 const DONE = { rewind: "Rewound.", skip: "Skipped ahead.", recover: "Recovered the position." };
 
@@ -111,16 +111,14 @@ async function ownerOf({ store, database }: JobContext, name: string, commits: C
 }
 
 async function replayOf(context: JobContext, name: string, { action }: Move): Promise<Replay> {
-  if (action !== "rewind") return "harmless";
+  if (action !== "rewind") return "unknown"; // Only a rewind repeats records.
   const { cluster, store } = context;
   try {
     const pipeline = await openPipeline(store.get(name).spec, {
       cluster,
       database: context.database(),
     });
-    const { table, key } = await pipeline.target();
-    if (key.length === 0) return "duplicates";
-    return hasOrigin(table) ? "harmless" : "overwrites";
+    return await protectionOf(pipeline);
   } catch {
     return "unknown";
   }

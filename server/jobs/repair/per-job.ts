@@ -24,10 +24,10 @@ export class Claim {
     if (this.isTaken) throw new WeirError("conflict", this.refusal);
   }
 
-  async *during<T>(work: AsyncIterable<T>): AsyncGenerator<T> {
+  async *during<T, Result>(work: AsyncGenerator<T, Result>): AsyncGenerator<T, Result> {
     this.take();
     try {
-      yield* work;
+      return yield* work;
     } finally {
       this.release();
     }

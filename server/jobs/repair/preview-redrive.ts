@@ -7,6 +7,7 @@ import { refuseNewIdentity } from "@/server/jobs/change-job";
 import type { JobContext } from "@/server/jobs/job-context";
 import { bySource, fetchLetters, pageOf } from "./fetch-letters";
 import { indexDeadLetters } from "./index-dead-letters";
+import { protectionOf, STORED_ROWS_STAY } from "./table-protection";
 
 const TRIED = 200;
 const SHOWN = { rows: 100, cellCharacters: 2000 };
@@ -55,5 +56,6 @@ export async function previewRedrive(
     columns,
     rows: rows.map((row) => columns.map((column) => cell(row.get(column.name)))),
     failures,
+    caveat: rows.length > 0 && (await protectionOf(pipeline)) === "key" ? STORED_ROWS_STAY : null,
   };
 }

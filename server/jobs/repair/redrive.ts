@@ -26,11 +26,11 @@ export async function startRedrive(
   // Letters that arrive from here on are not part of it.
   const belowId = (index.newest(selection, 1)[0]?.id ?? 0) + 1;
   const tally: Tally = { written: 0, replaced: 0, skipped: 0, deadLetters: 0, deferred: 0 };
-  const line = (type: RedriveProgress["type"], cause = ""): RedriveProgress[] => [
-    { type, total, ...tally, message: `${describe(tally, total)} ${cause}`.trim() },
+  const line = (type: RedriveProgress["type"], remark = ""): RedriveProgress[] => [
+    { type, total, ...tally, message: `${describe(tally, total)} ${remark}`.trim() },
   ];
 
-  async function* pages(): AsyncGenerator<RedriveProgress[]> {
+  async function* pages(): AsyncGenerator<RedriveProgress[], string> {
     const redriver = await Redriver.open(context, name, tally);
     try {
       // Newest first: where a redrive must not overwrite, a key's first row is the one that stays.
@@ -41,6 +41,7 @@ export async function startRedrive(
         await indexDeadLetters(context, name);
         page = pageOf(index, selection, PAGE_LETTERS, page.at(-1)?.id);
       }
+      return await redriver.caveat();
     } finally {
       redriver.close();
       if (triedIn(tally) > 0)
@@ -50,8 +51,8 @@ export async function startRedrive(
 
   async function* lines(): AsyncGenerator<RedriveProgress[]> {
     try {
-      yield* claimOf(context, name).during(pages());
-      yield line("done");
+      const caveat = yield* claimOf(context, name).during(pages());
+      yield line("done", caveat);
     } catch (error) {
       context.log.warn({ err: error, job: name }, "a redrive stopped");
       const cause = isWeirError(error) ? error.message : "Weir's log has the cause.";

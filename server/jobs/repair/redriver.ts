@@ -11,6 +11,7 @@ import { RedriveStore } from "@/server/store/redrive-store";
 import { bySource, type Letter, type LetterBatch } from "./fetch-letters";
 import { atMost, recordsIn } from "./ledger";
 import { generationIn } from "./read-position";
+import { protectionOf, STORED_ROWS_STAY } from "./table-protection";
 
 export type Tally = Omit<RedriveProgress, "type" | "total" | "message">;
 
@@ -60,6 +61,12 @@ export class Redriver {
     }
     // Last: a crash above leaves the dead letters in place, to be redriven again.
     await this.producer.send(updates.flat());
+  }
+
+  /** What the tally's `written` leaves unsaid, if anything. */
+  async caveat(): Promise<string> {
+    const applies = this.tally.written > 0 && (await protectionOf(this.pipeline)) === "key";
+    return applies ? STORED_ROWS_STAY : "";
   }
 
   close(): void {
