@@ -12,13 +12,13 @@ import { OffsetProgress } from "./offset-progress";
 import { type RangeText, rangeQueryOf } from "./range-in-url";
 
 const FIGURES: { count: keyof VerifyCounts; label: string; note: string; isFault?: true }[] = [
-  { count: "matches", label: "Match", note: "every value" },
+  { count: "matches", label: "Match", note: "in every value" },
   { count: "replaced", label: "Replaced", note: "by a newer record" },
   { count: "deadLetters", label: "Dead letters", note: "found in their topic" },
   { count: "skipped", label: "Skipped", note: "make no row" },
-  { count: "missing", label: "Missing", note: "records", isFault: true },
-  { count: "different", label: "Different", note: "records", isFault: true },
-  { count: "unexplainedRows", label: "Unexplained", note: "rows", isFault: true },
+  { count: "missing", label: "Missing", note: "have no row", isFault: true },
+  { count: "different", label: "Different", note: "from their row", isFault: true },
+  { count: "unexplainedRows", label: "Unexplained", note: "rows of no record", isFault: true },
 ];
 
 const faultsIn = ({ missing, different, unexplainedRows }: VerifyCounts) =>

@@ -22,7 +22,11 @@ export interface Audit {
 export async function openAudit(context: JobContext, name: string): Promise<Audit> {
   const job = context.store.get(name);
   const database = context.database();
-  const pipeline = await openPipeline(job.spec, { cluster: context.cluster, database });
+  const pipeline = await openPipeline(job.spec, {
+    cluster: context.cluster,
+    database,
+    note: (event) => context.timeline.add(name, event),
+  });
   const { table, key } = await pipeline.target();
   const hasFlag = table.columns.some((column) => column.name === DELETED_COLUMN);
   return {
@@ -32,6 +36,15 @@ export async function openAudit(context: JobContext, name: string): Promise<Audi
     table: new AuditedTable(database, table, key),
     deletesOutright: job.spec.source.tombstones === "delete" && !hasFlag,
   };
+}
+
+/** A row that is past retention may stay until its whole partition is, and is no fault. */
+export async function withoutRetention(audit: Audit): Promise<Audit> {
+  const { context, job } = audit;
+  if (job.spec.destination.retentionDays === undefined) return audit;
+  const spec = { ...job.spec, destination: { ...job.spec.destination, retentionDays: undefined } };
+  const environment = { cluster: context.cluster, database: context.database() };
+  return { ...audit, pipeline: await openPipeline(spec, environment) };
 }
 
 export interface ExpectedRow {

@@ -150,6 +150,23 @@ onEachDatabase((db) => {
     expect(await textsOf(job, "n")).toEqual(["0", "1", "2"]);
   });
 
+  test("a record whose new row the database refuses loses its old one", async () => {
+    const table = await db.createTable(
+      `id BIGINT PRIMARY KEY, v BIGINT CHECK (v < 100), kafka_topic TEXT, kafka_generation INTEGER,
+       kafka_partition INTEGER, kafka_offset BIGINT, kafka_timestamp TIMESTAMPTZ`,
+    );
+    const topic = await topicOf([
+      { id: 1, v: 1 },
+      { id: 2, v: 2 },
+      { id: 2, v: 50 },
+    ]);
+    const job = await loadedJob(cluster, db, topic, {}, table);
+    job.edit({ transforms: [{ compute: "v", as: "v * 10" }] });
+    await job.reload();
+    expect(await textsOf(job, "id, v")).toEqual(["1 10", "2 20"]);
+    expect((await job.verify()).counts).toEqual({ records: 3, matches: 2, deadLetters: 1 });
+  });
+
   test("a table without origin columns is refused", async () => {
     const table = await db.createTable("id BIGINT PRIMARY KEY, v TEXT");
     const job = await loadedJob(cluster, db, await topicOf([{ id: 1 }]), {}, table);

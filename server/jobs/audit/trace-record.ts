@@ -3,7 +3,13 @@ import type { StoredRow } from "@/server/database/read-rows";
 import { indexDeadLetters } from "@/server/jobs/repair/index-dead-letters";
 import type { KafkaRecord } from "@/server/kafka/types";
 import { toRecordLine } from "@/server/topics/record-line";
-import { type Audit, type Expectation, expectationsOf, isDeadLetter } from "./audit";
+import {
+  type Audit,
+  type Expectation,
+  expectationsOf,
+  isDeadLetter,
+  withoutRetention,
+} from "./audit";
 import { describeOrigin, originAt, originOf } from "./audited-table";
 import { isFault, type Judgement, judgeRow } from "./judge-row";
 import { chunksOf, type Span, spansOf } from "./spans";
@@ -61,7 +67,8 @@ export async function traceRecord(
   if (!isInTable && offset >= (span.position ?? 0)) return traceOf(notReadYet(span));
   if (!isInTable && isDeadLetter(letters, origin)) return traceOf(setAside(expectation));
 
-  const made = new Set(expectation.rows.map(({ identity }) => identity));
+  const [timeless] = await expectationsOf(await withoutRetention(audit), [record], span);
+  const made = new Set(timeless?.rows.map(({ identity }) => identity));
   const hasUnexplainedRows = [...rows.keys()].some((identity) => !made.has(identity));
   for (const [index, { identity }] of expectation.rows.entries()) {
     const row = stored.get(identity);

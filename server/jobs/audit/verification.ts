@@ -1,8 +1,12 @@
 import type { StoredRow } from "@/server/database/read-rows";
-import { openPipeline, type Pipeline } from "@/server/ingest/pipeline";
-import type { KafkaRecord } from "@/server/kafka/types";
 import type { DeadLetterIndex } from "@/server/store/dead-letter-index";
-import { type Audit, type Expectation, expectationsOf, isDeadLetter } from "./audit";
+import {
+  type Audit,
+  type Expectation,
+  expectationsOf,
+  isDeadLetter,
+  withoutRetention,
+} from "./audit";
 import { originAt } from "./audited-table";
 import { Doubts } from "./doubts";
 import { isFault, judgeRow } from "./judge-row";
@@ -21,7 +25,6 @@ export class Verification {
   /** Offsets that expired between the request and their turn. */
   offsetsExpired = 0;
   private readonly doubts: Doubts;
-  private withoutRetention: Pipeline | undefined;
 
   constructor(
     private readonly audit: Audit,
@@ -45,12 +48,14 @@ export class Verification {
     const span = { ...asked, from: Math.max(asked.from, earliest) };
     this.offsetsExpired += span.from - asked.from;
 
+    const timeless = await withoutRetention(audit);
     let made = new MadeRows();
     let searchedUpTo = span.from;
     for await (const records of chunksOf(cluster, span, this.signal)) {
       const expectations = await expectationsOf(audit, records, span);
       await this.judgeChunk(expectations);
-      if (audit.table.hasOrigin) made.add(await this.withExpiredRows(expectations, span));
+      if (audit.table.hasOrigin)
+        made.add(timeless === audit ? expectations : await expectationsOf(timeless, records, span));
 
       const to = offsetAfter(records);
       if (made.size >= RECORDS_PER_ORIGIN_SEARCH) {
@@ -108,19 +113,6 @@ export class Verification {
         }
       }
     }
-  }
-
-  /** A row that is past retention may stay until its whole partition is. */
-  private async withExpiredRows(expectations: Expectation[], span: Span): Promise<Expectation[]> {
-    const { context, job } = this.audit;
-    if (job.spec.destination.retentionDays === undefined) return expectations;
-    const destination = { ...job.spec.destination, retentionDays: undefined };
-    this.withoutRetention ??= await openPipeline(
-      { ...job.spec, destination },
-      { cluster: context.cluster, database: context.database() },
-    );
-    const records: KafkaRecord[] = expectations.map(({ record }) => record);
-    return expectationsOf({ ...this.audit, pipeline: this.withoutRetention }, records, span);
   }
 
   private async findUnexplainedRows(made: MadeRows, span: Span): Promise<void> {

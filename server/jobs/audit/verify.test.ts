@@ -150,8 +150,8 @@ onEachDatabase((db) => {
     });
     expect((await job.verify({ lastOffset: "1" })).counts).toEqual({ records: 2, replaced: 2 });
 
-    await job.damage("UPDATE TABLE SET v = 'a' WHERE id = 1.5");
-    await job.damage("DELETE FROM TABLE WHERE id = 3");
+    await job.damage("UPDATE TABLE SET v = 'a' WHERE v = 'd'");
+    await job.damage("DELETE FROM TABLE WHERE v = 'c'");
     await job.damage("INSERT INTO TABLE (id) VALUES (2)");
     expect(summaryOf(await job.verify()).sort()).toEqual([
       "different 3",
@@ -172,9 +172,10 @@ onEachDatabase((db) => {
 
   test("rows past retention are no fault while they wait to be dropped", async () => {
     const daysAgo = (days) => ({ ts: new Date(Date.now() - days * 86_400_000).toISOString() });
-    const job = await loadedJob(cluster, db, await topicOf([daysAgo(0), daysAgo(3)]));
+    const job = await loadedJob(cluster, db, await topicOf([daysAgo(0), daysAgo(100)]));
     job.edit({ destination: { ...job.spec.destination, retentionDays: 1 } });
-    expect(await job.verify()).toMatchObject({ counts: { records: 2 }, findings: [] });
+    expect(await job.verify()).toMatchObject({ counts: { records: 2, skipped: 1 }, findings: [] });
+    expect(await job.trace(1)).toMatchObject({ outcome: "skipped", rowCount: 1 });
   });
 
   test.each([
