@@ -1,6 +1,6 @@
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { freePort } from "@/server/demo/ports";
-import { createTopic, deleteTopic } from "@/server/kafka/admin";
+import { deleteRecords } from "@/server/kafka/admin";
 import { connectionsTo, runJobFile } from "./support/console";
 import { onEachDatabase, testDatabase } from "./support/databases";
 import { countsOf, PATIENTLY, specFor } from "./support/jobs";
@@ -67,7 +67,7 @@ test("each wrong input ends at once with one line that has the cause and the fix
   }
 });
 
-test("--accept-loss continues in a topic that was created again", async () => {
+test("--accept-loss continues past an expired position", async () => {
   const db = testDatabase("PostgreSQL", servers.postgres);
   onTestFinished(() => db.database.close());
   const topic = await newTopic(cluster);
@@ -79,10 +79,9 @@ test("--accept-loss continues in a topic that was created again", async () => {
   const run = (...flags) => runJobFile(spec, env, "--to-end", ...flags).finished;
   expect(await run()).toBe(0);
 
-  await deleteTopic(cluster, topic.name);
-  await vi.waitFor(() => createTopic(cluster, { name: topic.name, partitions: 1 }), PATIENTLY);
-  await sendValues(cluster, topic, ['{"id":2}']);
+  await sendValues(cluster, topic, ['{"id":2}', '{"id":3}']);
+  await deleteRecords(cluster, { topic: topic.name, partition: 0, offset: 2 });
   expect(await run()).toBe(1);
   expect(await run("--accept-loss")).toBe(0);
-  expect(await db.select("id", table)).toEqual([["1"], ["2"]]);
+  expect(await db.select("id", table)).toEqual([["1"], ["3"]]);
 });

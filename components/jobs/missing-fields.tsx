@@ -18,7 +18,7 @@ export function MissingFields({ job: { name, missingFields } }: { job: Job }) {
       title={`${plural(missingFields.length, "field")} went missing.`}
       action={<ButtonLink href={paths.job(name, "timeline")}>See when</ButtonLink>}
     >
-      {`Recent records lack ${fields}. The job keeps going; check whether the producer has changed.`}
+      {`Recent records lack ${fields}. Check whether the producer has changed.`}
     </Banner>
   );
 }

@@ -24,7 +24,7 @@ async function greet<T>(url: string, call: (signal: AbortSignal) => Promise<T>):
   try {
     return await call(signal);
   } catch (cause) {
-    if (isWeirError(cause) && cause.message.includes(url)) throw cause;
+    if (isWeirError(cause) && cause.message.includes(new URL(url).origin)) throw cause;
     if (isWeirError(cause)) throw new WeirError(cause.kind, `${url} says: ${cause.message}`);
     const problem = signal.aborted
       ? `gave no answer in ${ANSWER_WITHIN_MS / 1000} s`
