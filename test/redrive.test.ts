@@ -115,6 +115,23 @@ onEachDatabase((db) => {
     expect(rows.map(String)).toEqual(["1,10,2", "2,3,4"]);
   });
 
+  test("a tombstone that was set aside is redriven as a tombstone", async () => {
+    const rig = await setUp({ source: { tombstones: "delete" } });
+    await rig.send([{ id: 1, n: 1 }]);
+    await rig.start();
+    await closing(new Producer(cluster)).send([
+      { topic: rig.topic, key: Buffer.from("no number"), value: null },
+    ]);
+    await rig.balances({ read: 2, written: 1, deadLetters: 1 });
+    expect((await rig.api("/dead-letters")).deadLetters).toMatchObject([
+      { key: { text: "no number" }, value: null },
+    ]);
+
+    await rig.edit({ source: { topics: [rig.topic], tombstones: "skip" } });
+    await rig.redrive(ALL);
+    await rig.balances({ read: 2, written: 1, skipped: 1 });
+  });
+
   test("the ledger follows a dead letter through new reasons, rewinds and a redrive", async () => {
     const rig = await setUp();
     await rig.send([

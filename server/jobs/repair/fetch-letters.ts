@@ -89,14 +89,14 @@ function spansOf(letters: IndexedLetter[]) {
 }
 
 function letterOf(indexed: IndexedLetter, stored: KafkaRecord): Letter {
-  const { reason, problem, field, key, headers, timestamp } = readDeadLetter(stored);
+  const { reason, problem, field, key, value, headers, timestamp } = readDeadLetter(stored);
   // Copies, since a view would keep the whole fetched batch in memory.
   const copy = (bytes: Buffer | null) => bytes && Buffer.from(bytes);
   const record = {
     offset: indexed.offset,
     timestamp,
     key: copy(key),
-    value: copy(stored.value),
+    value: copy(value),
     headers: headers.map((header) => ({ name: header.name, value: copy(header.value) })),
   };
   return { ...indexed, record, reason, problem, field, setAsideAt: stored.timestamp };
