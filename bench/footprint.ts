@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { endpoints } from "@/lib/api/endpoints";
 import { sleep } from "@/server/waiting";
+import { canMeasureCpu, cpuSeconds } from "./cpu";
 import { printRow, secondsTaken, verdict, whole } from "./figures";
 import { jobFor, type Rig } from "./rig";
 import { untilWritten } from "./throughput";
@@ -8,14 +9,12 @@ import { untilWritten } from "./throughput";
 const BACKLOG = 10_000_000;
 const SETTLE_MS = 30_000;
 const IDLE_SECONDS = 60;
-const CLOCK_TICKS_PER_SECOND = 100;
 
 export async function measureFootprint(rig: Rig): Promise<void> {
   console.log(
     `\nFootprint: a backlog of ${whole(BACKLOG)} records, then ${IDLE_SECONDS} s idle with that job running`,
   );
-  if (process.platform !== "linux")
-    return printRow("not measured", "it reads /proc, which needs Linux");
+  if (!canMeasureCpu) return printRow("not measured", "it reads /proc, which needs Linux");
 
   const topic = await rig.topicWith(BACKLOG);
   await rig.withTable(BACKLOG, (table) =>
@@ -46,10 +45,4 @@ export async function measureFootprint(rig: Rig): Promise<void> {
 function peakMegabytes(pid: number): number {
   const kibibytes = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1];
   return (Number(kibibytes) * 1024) / 1e6;
-}
-
-function cpuSeconds(pid: number): number {
-  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").replace(/.*\) /, "").split(" ");
-  const [user, system] = fields.slice(11, 13).map(Number);
-  return ((user ?? Number.NaN) + (system ?? Number.NaN)) / CLOCK_TICKS_PER_SECOND;
 }

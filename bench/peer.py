@@ -1,46 +1,17 @@
 """The usual way into CrateDB: one consumer, json.loads per record, batches of 500 over HTTP."""
 
-import base64
-import http.client
 import json
 import sys
-from urllib.parse import urlparse
 
-from confluent_kafka import Consumer
-
-BATCH_RECORDS = 500
+from peer_clients import BATCH_RECORDS, connect_to_cratedb, subscribe
 
 brokers, http_url, topic, table, wanted = sys.argv[1:]
 statement = f"""
     INSERT INTO {table} (device_id, ts, temperature, humidity) VALUES (?, ?, ?, ?)
     ON CONFLICT (device_id, ts)
     DO UPDATE SET temperature = excluded.temperature, humidity = excluded.humidity"""
-headers = {
-    "Authorization": "Basic " + base64.b64encode(b"weir:").decode(),
-    "Content-Type": "application/json",
-}
-database = http.client.HTTPConnection(urlparse(http_url).netloc)
-
-
-def post(request):
-    database.request("POST", "/_sql", json.dumps(request), headers)
-    response = database.getresponse()
-    reply = json.loads(response.read())
-    if response.status != 200:
-        raise RuntimeError(reply)
-
-
-consumer = Consumer(
-    {
-        "bootstrap.servers": brokers,
-        "group.id": table,
-        "auto.offset.reset": "earliest",
-        "enable.auto.commit": False,
-        # Without this, librdkafka idles for a second whenever its queue has been full.
-        "fetch.queue.backoff.ms": 10,
-    }
-)
-consumer.subscribe([topic])
+post = connect_to_cratedb(http_url)
+consumer = subscribe(brokers, topic, table)
 
 rows = []
 left = int(wanted)

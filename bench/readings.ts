@@ -14,11 +14,24 @@ export function reading(n: number) {
   };
 }
 
+export function readingJson({
+  deviceId,
+  timeMs,
+  temperature,
+  humidity,
+}: ReturnType<typeof reading>) {
+  const ts = new Date(timeMs).toISOString().replace(".000", "");
+  return `{"device_id":"${deviceId}","ts":"${ts}","temperature":${temperature.toFixed(1)},"humidity":${humidity.toFixed(1)}}`;
+}
+
+export function readingRecord(n: number) {
+  const nth = reading(n);
+  return { key: nth.deviceId, value: readingJson(nth) };
+}
+
 export function readingRecords(topic: string, from: number, to: number): NewRecord[] {
   return Array.from({ length: to - from }, (_, index) => {
-    const { deviceId, timeMs, temperature, humidity } = reading(from + index);
-    const ts = new Date(timeMs).toISOString().replace(".000", "");
-    const value = `{"device_id":"${deviceId}","ts":"${ts}","temperature":${temperature.toFixed(1)},"humidity":${humidity.toFixed(1)}}`;
-    return { topic, key: Buffer.from(deviceId), value: Buffer.from(value) };
+    const { key, value } = readingRecord(from + index);
+    return { topic, key: Buffer.from(key), value: Buffer.from(value) };
   });
 }

@@ -89,12 +89,14 @@ async function loadReadyMade({ database }: Rig, name: string): Promise<number> {
   if (!table) throw new Error(`${name} is missing.`);
   const options = { key: table.primaryKey, guard: null, keysAreDistinct: false };
   const writer = new TableWriter(database, (await database.server()).dialect, table, options);
-  const requests = Array.from({ length: RECORDS / LIMIT_BATCH_ROWS }, (_, batch) =>
-    writer.prepare(
-      Array.from({ length: LIMIT_BATCH_ROWS }, (_, row) =>
-        Object.values(reading(batch * LIMIT_BATCH_ROWS + row)),
-      ),
-    ),
+  const requests = Array.from(
+    { length: RECORDS / LIMIT_BATCH_ROWS },
+    (_, batch) =>
+      writer.prepare(
+        Array.from({ length: LIMIT_BATCH_ROWS }, (_, row) =>
+          Object.values(reading(batch * LIMIT_BATCH_ROWS + row)),
+        ),
+      )?.send,
   ).values();
 
   const sendAll = async () => {
