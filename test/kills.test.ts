@@ -61,7 +61,9 @@ onEachDatabase((db) => {
     async function expectExactResult() {
       const expected = [...feed.rows].sort((a, b) => a[0] - b[0]).map((row) => row.map(String));
       expect(await db.select("id, sequence", spec.destination.table)).toEqual(expected);
-      expect(await countsOf(cluster, spec)).toEqual(feed.counts);
+      const { written, replaced, rows, ...counts } = await countsOf(cluster, spec);
+      expect({ ...counts, written: written + replaced }).toEqual(feed.counts);
+      expect(rows).toBe(feed.counts.written);
       const origins = (await deadLettersOf(cluster, spec)).map(
         ({ partition, offset }) => `${partition}/${offset}`,
       );

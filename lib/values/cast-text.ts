@@ -14,7 +14,7 @@ export function castToText(type: TextType): (value: Json) => string {
       throw new Misfit(value, `is longer than ${maxCharacters} characters`);
     }
     if (text.length * 3 > maxBytes && utf8.encode(text).length > maxBytes) {
-      throw new Misfit(value, `is longer than the ${maxBytes} bytes that an indexed text holds`);
+      throw new Misfit(value, `is longer than the ${maxBytes} bytes that this column holds`);
     }
     return text;
   };

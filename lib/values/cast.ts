@@ -34,8 +34,17 @@ export function compileCast(type: ValueType, onUndeclared: () => void = () => {}
     case "array":
       return castToArray(compileCast(type.element, onUndeclared));
     case "other":
-      return castToText({ kind: "text" });
+      return castToOther(type.accepts);
   }
+}
+
+function castToOther(accepts: RegExp | undefined): Cast {
+  const toText = castToText({ kind: "text" });
+  return (value) => {
+    const text = toText(value);
+    if (accepts?.test(text) === false) throw new Misfit(value, "is not in this type's exact form");
+    return text;
+  };
 }
 
 function castToBoolean(value: Json): boolean {

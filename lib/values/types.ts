@@ -44,8 +44,8 @@ export type ValueType =
   | { kind: "json"; refusesNul?: boolean }
   | ObjectType
   | { kind: "array"; element: ValueType }
-  /** A type that only the database can parse, such as an enum; `name` is its SQL. */
-  | { kind: "other"; name: string };
+  /** A type that only the database can parse, such as an enum; `name` is its SQL. `accepts` keeps out text that it would change. */
+  | { kind: "other"; name: string; accepts?: RegExp };
 
 /**
  * A value after its cast. An integer is a bigint only past 2^53; a decimal is plain digits in a

@@ -57,6 +57,19 @@ export function parseScalarType(sql: string, timePrecision: number): ScalarType 
       return { kind: "date" };
     case "geo_point":
       return { kind: "point" };
+    // The database would cut, round or rewrite these without an error.
+    case "name":
+      return { kind: "text", maxBytes: 63 };
+    case "money":
+      return { kind: "decimal", size: { precision: 19, scale: 2 } };
+    case "uuid":
+      return { kind: "other", name: sql, accepts: /^[\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}$/i };
+    case "ip":
+      return { kind: "other", name: sql, accepts: /^(?![0:]+:ffff:)/i };
+    case "bit":
+      return { kind: "other", name: sql, accepts: new RegExp(`^[01]{${first ?? 1}}$`) };
+    case "bit varying":
+      return { kind: "other", name: sql, accepts: new RegExp(`^[01]{0,${first ?? ""}}$`) };
     default:
       return { kind: "other", name: sql };
   }

@@ -3,8 +3,6 @@ import { ExactNumber, type Json, parseJson, parseJsonLiterally } from "@/lib/val
 import { abbreviate } from "@/lib/values/misfit";
 import { BadRecord } from "./bad-record";
 
-export { BadRecord };
-
 /** CrateDB nests objects 100 deep, and every walk over a value recurses. */
 export const MAX_JSON_DEPTH = 64;
 

@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { groupOfJob } from "@/lib/schemas/job-spec";
 import { deleteGroup } from "@/server/kafka/groups";
 import { onCrateDb, onEachDatabase } from "@/test/support/databases";
-import { sharedCluster } from "@/test/support/kafka";
+import { countsOf, PATIENTLY, startIngest } from "@/test/support/jobs";
+import { sendValues, sharedCluster } from "@/test/support/kafka";
 import { feedFor } from "@/test/support/loading";
 import { RateLimit } from "./rate-limit";
 
@@ -65,6 +66,32 @@ onEachDatabase((db) => {
     await db.sql(shown.addOriginSql);
     const { addOriginSql, columns } = await preview();
     expect([addOriginSql, columns.at(-1)]).toMatchObject([null, { name: "extra", status: "new" }]);
+  });
+
+  test("records without the wanted key are dead letters, before the table exists and in its sample", async () => {
+    const { load, select, spec } = await feedFor(cluster, db, [], { destination: { key: ["id"] } });
+    const job = await startIngest(cluster, db.url, spec);
+    await sendValues(cluster, { name: spec.source.topics[0] }, ['{"hello":"test"}']);
+    await expect.poll(() => countsOf(cluster, spec), PATIENTLY).toMatchObject({ deadLetters: 1 });
+    await job.stop();
+    expect(await load(['{"id":{"x":1}}', '{"id":7}'])).toMatchObject({
+      written: 1,
+      deadLetters: 2,
+    });
+    expect(await select("id")).toEqual([["7"]]);
+  });
+
+  test("text that a database's own type would rewrite is a dead letter", async () => {
+    const [type, bad, good] = db.isCrateDb
+      ? ["IP", "::ffff:1.2.3.4", "1.2.3.4"]
+      : ["MONEY", "1.239", "1.23"];
+    const table = await db.createTable(`id BIGINT PRIMARY KEY, v ${type}, u UUID, b BIT(3)`);
+    const lines = [{ v: bad }, { u: "1-1-1-1-1" }, { b: "10101" }, { v: good }].map((fields, id) =>
+      JSON.stringify({ id, ...fields }),
+    );
+    const { load, deadLetters } = await feedFor(cluster, db, lines, { table });
+    expect(await load()).toMatchObject({ written: 1 });
+    expect((await deadLetters()).map(({ field }) => field)).toEqual(["v", "u", "b"]);
   });
 
   test("a chosen name and type are used when the table is made", async () => {

@@ -2,6 +2,7 @@ import type { JobSpec } from "@/lib/schemas/job-spec";
 import type { Database } from "@/server/database/database";
 import type { Table } from "@/server/database/table";
 import { TableWriter } from "@/server/database/table-writer";
+import { BadRecord } from "@/server/formats/bad-record";
 import type { Cluster } from "@/server/kafka/cluster";
 import type { KafkaRecord } from "@/server/kafka/types";
 import type { Outcome } from "@/server/runtime/program";
@@ -219,11 +220,16 @@ export class Pipeline {
     return version;
   }
 
+  /** While there is no table, each record is empty, unreadable or without the key. */
   private withoutRows(records: KafkaRecord[]): MappedBatch {
-    const bad = [...survey(this.destination.reader, records).bad].map(([record, why]) => ({
-      record,
-      ...why,
-    }));
+    const keyless = new BadRecord(
+      `The record has no plain value for a part of the key (${this.spec.destination.key?.join(", ")}).`,
+    );
+    const bad = records.flatMap((record) => {
+      const found = survey(this.destination.reader, [record]);
+      const why = found.documents.length > 0 ? keyless : found.bad.get(record);
+      return why ? { record, ...why } : [];
+    });
     return { ...emptyBatch(), bad, skipped: records.length - bad.length };
   }
 }

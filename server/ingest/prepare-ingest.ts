@@ -42,7 +42,17 @@ export async function prepareIngest(
 
   const { version, sample } = await pipeline.settle();
   if (version) refuseUnfilledKey(version, pipeline.spec.destination, sample);
+  else if (sample.documents.length > 0) throw noRecordHasKey(spec, sample);
   return { spec: pipeline.spec, plan };
+}
+
+const fieldsIn = (sample: Survey) => [...sample.fields.keys()].slice(0, 20).join(", ");
+
+function noRecordHasKey({ destination }: JobSpec, sample: Survey): WeirError {
+  return new WeirError(
+    "invalid",
+    `No sampled record has a plain value for all of the key (${destination.key?.join(", ")}); they have ${fieldsIn(sample)}. Correct destination.key.`,
+  );
 }
 
 /** Every record would be a dead letter, which most likely means the wrong table or topic. */
@@ -61,9 +71,8 @@ function refuseUnfilledKey(
       ),
   );
   if (!unfilled || sample.documents.length === 0) return;
-  const fields = [...sample.fields.keys()].slice(0, 20).join(", ");
   throw new WeirError(
     "invalid",
-    `No sampled record has a field for \`${unfilled.name}\`, which is in the key of ${displayName(table)}; they have ${fields}. Choose another table, or name the field in destination.columns.`,
+    `No sampled record has a field for \`${unfilled.name}\`, which is in the key of ${displayName(table)}; they have ${fieldsIn(sample)}. Choose another table, or name the field in destination.columns.`,
   );
 }

@@ -10,8 +10,9 @@ const FIELD = "weir.field";
 const PROBLEM = "weir.problem";
 const KEY = "weir.key";
 const TIMESTAMP = "weir.timestamp";
+const IS_TOMBSTONE = "weir.tombstone";
 /** Weir's headers come first, and the record's own follow them. */
-const OWN_HEADERS = [REASON, FIELD, PROBLEM, KEY, TIMESTAMP];
+const OWN_HEADERS = [REASON, FIELD, PROBLEM, KEY, TIMESTAMP, IS_TOMBSTONE];
 
 /** Keyed by origin, so that a replay shows once. The value is the original, byte for byte. */
 export function deadLetterRecord(job: string, letter: SetAside): NewRecord {
@@ -19,13 +20,15 @@ export function deadLetterRecord(job: string, letter: SetAside): NewRecord {
   return {
     topic: deadLetterTopicOfJob(job),
     key: Buffer.from(`${topic}/${generation}/${partition}/${record.offset}`),
-    value: record.value,
+    // Compaction would take a null value for the order to forget this dead letter.
+    value: record.value ?? Buffer.alloc(0),
     headers: [
       { name: REASON, value: Buffer.from(reason) },
       { name: FIELD, value: field === null ? null : Buffer.from(field) },
       { name: PROBLEM, value: Buffer.from(problem) },
       { name: KEY, value: record.key },
       { name: TIMESTAMP, value: Buffer.from(String(record.timestamp)) },
+      { name: IS_TOMBSTONE, value: Buffer.from(String(record.value === null)) },
       ...record.headers,
     ],
   };
@@ -42,10 +45,11 @@ export interface StoredDeadLetter {
   reason: string;
   field: string | null;
   key: Buffer | null;
+  value: Buffer | null;
   headers: RecordHeader[];
 }
 
-export function readDeadLetter({ key, headers }: KafkaRecord): StoredDeadLetter {
+export function readDeadLetter({ key, value, headers }: KafkaRecord): StoredDeadLetter {
   const [topic = "", generation, partition, offset = ""] = String(key).split("/");
   const own = (name: string) => headers.find((header) => header.name === name)?.value ?? null;
   return {
@@ -58,6 +62,7 @@ export function readDeadLetter({ key, headers }: KafkaRecord): StoredDeadLetter 
     reason: String(own(REASON)),
     field: own(FIELD)?.toString() ?? null,
     key: own(KEY),
+    value: String(own(IS_TOMBSTONE)) === "true" ? null : value,
     headers: headers.slice(OWN_HEADERS.length),
   };
 }

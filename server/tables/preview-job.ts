@@ -61,7 +61,7 @@ export async function previewJob(
 
   const { written } = version;
   const unexploded = await DocumentReader.of({ source: { ...spec.source, explode: undefined } });
-  const missingOrigin = originColumns(false).filter(
+  const missingOrigin = originColumns(sample.hasArrays).filter(
     ({ path }) => !table.columns.some(({ name }) => name === path[0]),
   );
   return {

@@ -68,6 +68,7 @@ export function suggestKeys(table: Table, rows: SampledRow[]): KeyChoice[] {
   if (rows.length === 0) return [];
   return candidates
     .map((key) => judgeKey(table, key, rows))
+    .filter(({ differing }) => differing < rows.length / 4)
     .sort((a, b) => a.differing - b.differing)
     .slice(0, MOST_SUGGESTED);
 }

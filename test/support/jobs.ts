@@ -67,5 +67,5 @@ export const countsOf = async (cluster, { name }) =>
 export async function deadLettersOf(cluster, { name }) {
   const [topic] = await describeTopics(cluster, [deadLetterTopicOfJob(name)]);
   const records = await readAll(cluster, topic);
-  return records.map((record) => ({ ...readDeadLetter(record), value: record.value }));
+  return records.map(readDeadLetter);
 }

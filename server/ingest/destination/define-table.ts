@@ -1,14 +1,21 @@
 import { WeirError } from "@/lib/errors";
 import type { ColumnSpec, JobSpec } from "@/lib/schemas/job-spec";
+import { isJsonObject, type Json } from "@/lib/values/json";
 import type { ValueType } from "@/lib/values/types";
 import type { TableDefinition } from "@/server/database/ddl";
 import type { Dialect } from "@/server/database/dialect";
 import type { TableId } from "@/server/database/table";
-import { DELETED_COLUMN, timeColumnBeside } from "@/server/ingest/mapping/column-names";
+import {
+  ColumnNames,
+  DELETED_COLUMN,
+  isOwnColumn,
+  plainName,
+  timeColumnBeside,
+} from "@/server/ingest/mapping/column-names";
 import { chooseEventTime, partitionColumnOf } from "@/server/ingest/mapping/event-time";
 import { type InferredColumn, inferColumns } from "@/server/ingest/mapping/infer-columns";
 import { ORIGIN, originColumns, originKey } from "@/server/ingest/origin";
-import type { Survey } from "@/server/ingest/shapes/survey";
+import { type Survey, shapesOf } from "@/server/ingest/shapes/survey";
 
 export interface InferredTable extends TableDefinition {
   columns: InferredColumn[];
@@ -24,13 +31,40 @@ export function canBeKey(type: ValueType): boolean {
 
 const nameOf = (column: InferredColumn) => column.path.join();
 
+/** The sample less the rows that lack a value for the wanted key: they will be dead letters. */
+export function keyedPart(
+  sample: Survey,
+  { key, columns = [], ignore = [] }: JobSpec["destination"],
+): Survey {
+  const wanted = key?.filter((name) => !isOwnColumn(name)) ?? [];
+  const fieldsFor = (name: string) => {
+    const names = new ColumnNames([name], columns);
+    return [...sample.fields.keys()].filter(
+      (field) =>
+        field === name || names.find(field) === name || timeColumnBeside(plainName(field)) === name,
+    );
+  };
+  const isScalar = (value: Json | undefined = null) =>
+    value !== null && !Array.isArray(value) && !isJsonObject(value);
+  const parts = wanted.map(fieldsFor);
+  const documents = sample.documents.filter((document) =>
+    parts.every((fields) => fields.some((field) => isScalar(document[field]))),
+  );
+  return documents.length === sample.documents.length
+    ? sample
+    : { ...sample, documents, fields: shapesOf(documents, ignore) };
+}
+
 /** A table that holds every surveyed value whole, and each row's origin. */
 export function defineTable(
   id: TableId,
-  sample: Survey,
+  whole: Survey,
   { source, destination }: JobSpec,
   dialect: Dialect,
 ): InferredTable {
+  // With no row that has the key, the whole sample gives the message below its choices.
+  const keyed = keyedPart(whole, destination);
+  const sample = keyed.documents.length > 0 ? keyed : whole;
   const { additions, specs } = inferColumns(
     sample.fields,
     [],

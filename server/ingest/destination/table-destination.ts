@@ -12,7 +12,7 @@ import { inferColumns } from "@/server/ingest/mapping/infer-columns";
 import type { DocumentReader } from "@/server/ingest/shapes/document-reader";
 import { type Survey, survey } from "@/server/ingest/shapes/survey";
 import type { KafkaRecord } from "@/server/kafka/types";
-import { defineTable } from "./define-table";
+import { defineTable, keyedPart } from "./define-table";
 import { behindView, ensureLiveView } from "./live-view";
 import { settleColumns } from "./settle-spec";
 import { imagineColumns, imagineTable, type TableVersion, versionOf } from "./table-version";
@@ -71,7 +71,7 @@ export class TableDestination {
     const { database, dialect, id } = this.place;
     return this.inTurn(async () => {
       if (!this.version && !(await findTable(this.place))) {
-        if (sample.documents.length === 0) return null;
+        if (keyedPart(sample, this.spec.destination).documents.length === 0) return null;
         const table = defineTable(idToCreate(this.place, this.spec), sample, this.spec, dialect);
         // Throws for a spec that would not suit the table, before there is one.
         versionOf(imagineTable(table, dialect), this.spec, this.reader);

@@ -1,11 +1,12 @@
 import { WeirError } from "@/lib/errors";
-import type { JobSpec } from "@/lib/schemas/job-spec";
+import type { ColumnSpec, JobSpec } from "@/lib/schemas/job-spec";
 import type { ValueType } from "@/lib/values/types";
 import type { TableDefinition } from "@/server/database/ddl";
 import type { Dialect } from "@/server/database/dialect";
 import { displayName, type NewColumn, type Table } from "@/server/database/table";
 import type { WriterOptions } from "@/server/database/table-writer";
 import { BatchMapper } from "@/server/ingest/mapping/batch-mapper";
+import { isOwnColumn } from "@/server/ingest/mapping/column-names";
 import { hasOrigin, isOriginKey, misdeclaredOriginColumn, notOlder } from "@/server/ingest/origin";
 import type { DocumentReader } from "@/server/ingest/shapes/document-reader";
 import { Retention } from "./retention";
@@ -24,6 +25,7 @@ export interface TableVersion {
 
 export function versionOf(table: Table, spec: JobSpec, reader: DocumentReader): TableVersion {
   const { ignore = [], retentionDays, eventTime } = spec.destination;
+  refuseSharedNames(spec.destination.columns ?? []);
   const key = keyOf(table, spec.destination);
   const keysAreDistinct = isOriginKey(key);
   refuseUnsuited(
@@ -41,6 +43,19 @@ export function versionOf(table: Table, spec: JobSpec, reader: DocumentReader): 
   const guard = hasOrigin(table) && !keysAreDistinct ? notOlder : null;
   const mapper = new BatchMapper(written, key, spec, reader, retention);
   return { table, written, key, mapper, writing: { key, guard, keysAreDistinct }, retention };
+}
+
+function refuseSharedNames(columns: ColumnSpec[]): void {
+  const clash = columns.find(
+    ({ name, field }, index) =>
+      isOwnColumn(name) ||
+      columns.findIndex((other) => other.name === name || other.field === field) < index,
+  );
+  if (!clash) return;
+  throw new WeirError(
+    "invalid",
+    `destination.columns gives \`${clash.field}\` the column \`${clash.name}\`, but one of the two is taken. Give each field one column of its own.`,
+  );
 }
 
 function refuseUnsuited(table: Table, lacksKeyToDeleteBy: boolean): void {

@@ -76,14 +76,21 @@ export function inferColumns(
     topRoom -= topSize;
     additions.push(...needed.map((addition) => ({ ...addition, field })));
 
-    const type = column?.type ?? needed[0]?.type;
-    if (type && !specs.has(field)) {
+    const types = [
+      column?.type,
+      columns.get(timeColumnBeside(name))?.type,
+      ...needed.map(({ path, type }) => (path.length === 1 ? type : undefined)),
+    ];
+    const epochUnit = types.some((type) => type?.kind === "time")
+      ? shape.commonEpochUnit
+      : undefined;
+    if (types.some(Boolean))
       specs.set(field, {
         name,
         field,
-        epochUnit: type.kind === "time" ? shape.commonEpochUnit : undefined,
+        ...specs.get(field),
+        epochUnit: specs.get(field)?.epochUnit ?? epochUnit,
       });
-    }
   }
   return { additions, specs: [...specs.values()] };
 }

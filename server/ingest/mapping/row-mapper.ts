@@ -137,7 +137,9 @@ export class RowMapper {
     if (!column) return null;
 
     const specs = this.destination.columns ?? [];
-    const epochUnit = specs.find((spec) => spec.name === name)?.epochUnit;
+    const epochUnit = specs.find(
+      (spec) => spec.name === name || timeColumnBeside(spec.name) === name,
+    )?.epochUnit;
     const type = column.type.kind === "time" ? { ...column.type, epochUnit } : column.type;
     const cast = compileCast(type, () => {
       this.hasUndeclaredChild = true;

@@ -20,21 +20,23 @@ export function survey(
   records: KafkaRecord[],
   ignore: string[] = [],
 ): Survey {
-  const all = new Shape();
-  const result: Survey = { documents: [], fields: all.fields, bad: new Map(), hasArrays: false };
+  const result: Survey = { documents: [], fields: new Map(), bad: new Map(), hasArrays: false };
   for (const record of records) {
     try {
       const found = reader.read(record, true) ?? [];
       result.hasArrays ||= Array.isArray(found) && found.length > 0;
-      for (const document of [found].flat()) {
-        result.documents.push(document);
-        all.add(document);
-      }
+      for (const document of [found].flat()) result.documents.push(document);
     } catch (thrown) {
       if (!(thrown instanceof BadRecord)) throw thrown;
       result.bad.set(record, thrown);
     }
   }
-  for (const field of ignore) result.fields.delete(field);
-  return result;
+  return { ...result, fields: shapesOf(result.documents, ignore) };
+}
+
+export function shapesOf(documents: JsonObject[], ignore: string[]): Map<string, Shape> {
+  const all = new Shape();
+  for (const document of documents) all.add(document);
+  for (const field of ignore) all.fields.delete(field);
+  return all.fields;
 }
