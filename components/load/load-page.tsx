@@ -28,7 +28,7 @@ export function LoadPage() {
   const hasSource = hasTopics(spec);
 
   const previewed = table ? withDestination(spec, { table: table.name }) : asNewTable(spec);
-  const state = usePreview(hasSource && (isNew || table) ? previewed : null);
+  const state = usePreview(hasSource && (isNew || table) ? previewed : null, isNew);
   const form = { spec, onChange, state };
 
   return (

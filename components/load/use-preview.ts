@@ -18,8 +18,9 @@ export interface PreviewState {
 }
 
 /** Follows a spec as it is edited. Null previews nothing. */
-export function usePreview(spec: JobSpec | null): PreviewState {
-  const asked = spec && JSON.stringify(previewedPartOf(spec));
+export function usePreview(spec: JobSpec | null, isNewTable = false): PreviewState {
+  // The same spec has another preview once its table is created.
+  const asked = spec && JSON.stringify({ spec: previewedPartOf(spec), isNewTable });
   const settled = useDebounced(asked, TYPING_PAUSE_MS);
   const query = useQuery(previewQuery(settled));
   const [preview, setPreview] = useState(query.data);

@@ -15,17 +15,17 @@ export const tablesQuery = queryOptions({
 const PREVIEWS = ["preview"];
 
 /**
- * Takes the spec as JSON, or null for none. Sampled once per request: a preview must not change
+ * Takes `{ spec }` as JSON, or null for none. Sampled once per request: a preview must not change
  * while it is being read.
  */
-export const previewQuery = (specJson: string | null) =>
+export const previewQuery = (request: string | null) =>
   queryOptions({
-    queryKey: [...PREVIEWS, specJson],
+    queryKey: [...PREVIEWS, request],
     queryFn: async ({ signal }) => {
-      const body = parseInput(JobSpec, JSON.parse(specJson ?? "null"), "The job");
+      const body = parseInput(JobSpec, JSON.parse(request ?? "{}").spec, "The job");
       return api.call(endpoints.previewJob, { body, signal });
     },
-    enabled: specJson !== null,
+    enabled: request !== null,
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: 0,
   });
@@ -46,13 +46,11 @@ export function useCreateTable() {
   const client = useQueryClient();
   return useMutation({
     mutationFn: (ddl: string) => api.call(endpoints.createTable, { body: { ddl } }),
-    onSuccess: (created) => {
+    onSuccess: (created) =>
       client.setQueryData(tablesQuery.queryKey, (tables = []) => [
         ...tables.filter((table) => table.name !== created.name),
         created,
-      ]);
-      void client.invalidateQueries({ queryKey: PREVIEWS });
-    },
+      ]),
   });
 }
 
