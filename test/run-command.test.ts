@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { freePort } from "@/server/demo/ports";
-import { deleteRecords } from "@/server/kafka/admin";
+import { createTopic, deleteRecords, deleteTopic } from "@/server/kafka/admin";
 import { connectionsTo, runJobFile } from "./support/console";
 import { onEachDatabase, testDatabase } from "./support/databases";
 import { countsOf, PATIENTLY, specFor } from "./support/jobs";
@@ -20,6 +20,23 @@ onEachDatabase((db) => {
     expect(await weir.finished).toBe(0);
     expect(weir.stdout).toContain("3 records read, 2 rows written, 1 dead letters");
     expect(await db.sql(`SELECT id FROM ${table} ORDER BY id`)).toEqual([["1"], ["2"]]);
+  });
+
+  test("a run after its topic was re-created stops and says so, and overwrites nothing", async () => {
+    const topic = await newTopic(cluster);
+    const spec = specFor(topic.name, db.tableName());
+    const run = (...flags) => runJobFile(spec, connectionsTo(db.url), "--to-end", ...flags);
+    await sendValues(cluster, topic, ['{"id":1}']);
+    await run().finished;
+    await deleteTopic(cluster, topic.name);
+    await createTopic(cluster, { name: topic.name, partitions: 1 });
+    await sendValues(cluster, topic, ['{"id":2}']);
+
+    const refused = run();
+    expect(await refused.finished).toBe(1);
+    expect(refused.stderr).toMatch(/created again.*--accept-loss/);
+    expect(await run("--accept-loss").finished).toBe(0);
+    expect(await db.select("id", spec.destination.table)).toEqual([["1"], ["2"]]);
   });
 
   test("without --to-end it shows progress, and a halt exits 1 with the reason", async () => {

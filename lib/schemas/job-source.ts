@@ -21,6 +21,8 @@ const ExtraField = z.discriminatedUnion("from", [
   z.strictObject({ from: z.literal("header"), field, header: z.string() }),
 ]);
 
+const START_HINT = "Use earliest, latest or a time such as 2025-08-19T12:00:00Z";
+
 export const JobSource = z
   .strictObject({
     topics: z.array(TopicName).max(1000).default([]).describe("The topics to read."),
@@ -31,9 +33,12 @@ export const JobSource = z
       .optional()
       .describe("A regular expression for whole topic names. New topics that match are picked up."),
     start: z
-      .union([z.enum(["earliest", "latest"]), z.iso.datetime({ offset: true })], {
-        error: "Use earliest, latest or a time such as 2025-08-19T12:00:00Z",
-      })
+      .union(
+        [z.enum(["earliest", "latest"]), z.iso.datetime({ offset: true, error: START_HINT })],
+        {
+          error: START_HINT,
+        },
+      )
       .default("earliest")
       .describe("Where a new job begins: `earliest`, `latest` or a time."),
     format: z.enum(["json", "csv"]).optional().describe("Detected from a sample when left out."),

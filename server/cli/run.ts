@@ -2,7 +2,7 @@ import { WeirError } from "@/lib/errors";
 import { deadLetterTopicOfJob, groupOfJob, type JobSpec } from "@/lib/schemas/job-spec";
 import { Database, noDatabase } from "@/server/database/database";
 import { openIngest } from "@/server/ingest/ingest-program";
-import { prepareIngest } from "@/server/ingest/prepare-ingest";
+import { prepareIngest, refuseRecreatedTopics } from "@/server/ingest/prepare-ingest";
 import { readProgress } from "@/server/jobs/job-progress";
 import { Cluster } from "@/server/kafka/cluster";
 import { fetchCommitted } from "@/server/kafka/groups";
@@ -50,6 +50,7 @@ export async function run({
     database: new Database(databaseUrl),
     note: meter.note.bind(meter),
   };
+  if (!positions.acceptLoss) await refuseRecreatedTopics(wanted, environment);
   const { spec } = await prepareIngest(wanted, environment, positions);
 
   const ended = new AbortController();

@@ -49,6 +49,7 @@ function definitionsIn(ddl: string): Definition[] {
   const top: Definition[] = [];
   const levels = [top];
   for (const line of ddl.split("\n")) {
+    if (line.startsWith(")")) break; // The settings follow, and are laid out like columns.
     const [, indent, name, text] = COLUMN_LINE.exec(line) ?? [];
     if (!indent || !name || !text) continue;
     const depth = indent.length / INDENT;

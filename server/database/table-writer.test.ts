@@ -169,6 +169,19 @@ onEachDatabase((db) => {
     ]);
   });
 
+  test("a row is deleted by a decimal key before any refresh", async () => {
+    const table = await db.createTable("id NUMERIC(10, 2) PRIMARY KEY, v TEXT");
+    const writer = await writerFor(db, table);
+    await writer.write([
+      ["1.5", "a"],
+      ["2", "b"],
+      ["3.25", "c"],
+    ]);
+    const deletes = [["1.5"], ["2"]];
+    await writer.write(deletes, undefined, new Set(deletes));
+    expect(await db.select("v", table)).toEqual([["c"]]);
+  });
+
   test("nothing is sent once the check before sending throws", async () => {
     const table = await db.createTable("id INTEGER PRIMARY KEY, v TEXT");
     const lost = new Error("lease lost");
@@ -228,6 +241,8 @@ onCrateDb((db) => {
     const writer = await writerFor(db, table);
     await db.sql(`ALTER TABLE ${table} SET ("blocks.write" = true)`);
     await expect(writer.write([[1, "a"]])).rejects.toMatchObject({ kind: "unavailable" });
+    await db.sql(`ALTER TABLE ${table} SET ("blocks.write" = false)`);
+    expect(await (await writerFor(db, table)).write([[1, "a"]])).toEqual([]);
   });
 
   test("its own types are written, and values that it drops are found", async () => {

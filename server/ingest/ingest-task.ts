@@ -43,10 +43,10 @@ export class IngestTask implements Task {
   private async prepare({ records, nextOffset, oversized }: Batch): Promise<Step> {
     const startedAt = performance.now();
     const { pipeline } = this;
-    const { topic, partition } = this.context.inputs[0];
+    const { topic, topicId, partition } = this.context.inputs[0];
 
     const table = await pipeline.ready(oversized ? [] : records);
-    if (table) this.generation ??= await pipeline.generationOf(topic);
+    if (table) this.generation ??= await pipeline.generationOf(topic, topicId);
     const source = { topic, partition, generation: this.generation ?? 0 };
 
     const { version, mapped } = await pipeline.mapForWriting(

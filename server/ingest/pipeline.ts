@@ -97,14 +97,16 @@ export class Pipeline {
     return { version: await destination.settle(sample), sample };
   }
 
-  /** For a task or a record with no generation of its own. */
-  generationOf(topic: string): Promise<number> {
+  /** For a task or a record with no generation of its own. Remembered by the topic's id. */
+  generationOf(topic: string, topicId = topic): Promise<number> {
     const { cluster, database } = this.environment;
     const found =
-      this.generations.get(topic) ??
-      this.existing().then(({ table }) => findGeneration(cluster, database, table, topic));
-    this.generations.set(topic, found);
-    found.catch(() => this.generations.delete(topic));
+      this.generations.get(topicId) ??
+      this.existing().then(
+        async ({ table }) => (await findGeneration(cluster, database, table, topic)).generation,
+      );
+    this.generations.set(topicId, found);
+    found.catch(() => this.generations.delete(topicId));
     return found;
   }
 

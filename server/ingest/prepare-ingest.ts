@@ -3,8 +3,9 @@ import { deadLetterTopicOfJob, groupOfJob, type JobSpec } from "@/lib/schemas/jo
 import { displayName } from "@/server/database/table";
 import { fetchCommitted } from "@/server/kafka/groups";
 import { totalCounts } from "@/server/runtime/checkpoint";
-import { type PositionOptions, refuseStrangers } from "@/server/runtime/positions";
+import { type PositionOptions, refuseStrangers, withWayOn } from "@/server/runtime/positions";
 import type { Plan } from "@/server/runtime/program";
+import { findGeneration } from "./destination/generation";
 import { withoutViewSuffix } from "./destination/live-view";
 import type { TableVersion } from "./destination/table-version";
 import { planOf, refuseLostTable } from "./ingest-program";
@@ -75,4 +76,27 @@ function refuseUnfilledKey(
     "invalid",
     `No sampled record has a field for \`${unfilled.name}\`, which is in the key of ${displayName(table)}; they have ${fieldsIn(sample)}. Choose another table, or name the field in destination.columns.`,
   );
+}
+
+/**
+ * Kafka drops a deleted topic's positions, so a runner with no copy of them learns from the table
+ * that its topic was created again.
+ */
+export async function refuseRecreatedTopics(
+  spec: JobSpec,
+  environment: IngestEnvironment,
+): Promise<void> {
+  const { cluster, database } = environment;
+  const pipeline = await openPipeline(spec, environment);
+  const [version, commits] = await Promise.all([
+    pipeline.current(),
+    fetchCommitted(cluster, groupOfJob(spec.name)),
+  ]);
+  for (const topic of await pipeline.topics()) {
+    if (!version || commits.some((commit) => commit.topic === topic)) continue;
+    if (!(await findGeneration(cluster, database, version.table, topic)).isNew) continue;
+    throw withWayOn(
+      `The topic ${topic} was deleted and created again since ${displayName(version.table)} was loaded from it.`,
+    );
+  }
 }

@@ -139,8 +139,8 @@ onEachDatabase((db) => {
     expect(await select("id", "ORDER BY id")).toEqual([["2"], ["3"]]);
   });
 
-  test("a pattern picks up a new topic from its start, and lets a deleted one go", async () => {
-    const { topic, spec } = await feed(['{"id":1}']);
+  test("a pattern picks up a new topic from its start, lets a deleted one go, and keeps its rows when it returns", async () => {
+    const { topic, spec, select } = await feed(['{"id":1}']);
     spec.source = { pattern: `${topic.name}(-.*)?` };
     const job = await startIngest(cluster, db.url, spec);
     const name = `${topic.name}-eu`;
@@ -153,6 +153,10 @@ onEachDatabase((db) => {
     await expect
       .poll(job.report, PATIENTLY)
       .toMatchObject({ state: "running", partitions: [{ topic: topic.name }] });
+
+    await createTopic(cluster, { name, partitions: 1 });
+    await sendValues(cluster, { name }, ['{"id":3}']);
+    await expect.poll(() => select("id", "ORDER BY id"), PATIENTLY).toEqual([["1"], ["2"], ["3"]]);
   });
 
   test("a batch that decompresses past the limit is set aside, and the job goes on", async () => {

@@ -34,6 +34,11 @@ export function deadLetterRecord(job: string, letter: SetAside): NewRecord {
   };
 }
 
+/** Clears the dead letter with this key. */
+export function clearedDeadLetter(job: string, key: Buffer | null): NewRecord {
+  return { topic: deadLetterTopicOfJob(job), key, value: null };
+}
+
 export interface StoredDeadLetter {
   topic: string;
   generation: number;

@@ -24,8 +24,9 @@ export async function findGeneration(
   database: Database,
   table: Table,
   topic: string,
-): Promise<number> {
-  if (!hasOrigin(table)) return 0;
+): Promise<{ generation: number; isNew: boolean }> {
+  const first = { generation: 0, isNew: false };
+  if (!hasOrigin(table)) return first;
   await refreshTable(database, table);
   const [newest] = await database.rows<StoredOrigin>(
     `SELECT ${ORIGIN.generation} AS "generation", ${ORIGIN.partition} AS "partition",
@@ -35,8 +36,9 @@ export async function findGeneration(
      ORDER BY ${ORIGIN.generation} DESC, ${ORIGIN.timestamp} DESC LIMIT 1`,
     [topic],
   );
-  if (!newest) return 0;
-  return Number(newest.generation) + ((await couldComeFrom(cluster, topic, newest)) ? 0 : 1);
+  if (!newest) return first;
+  const isNew = !(await couldComeFrom(cluster, topic, newest));
+  return { generation: Number(newest.generation) + Number(isNew), isNew };
 }
 
 async function couldComeFrom(cluster: Cluster, topic: string, row: StoredOrigin): Promise<boolean> {
