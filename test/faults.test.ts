@@ -6,6 +6,7 @@ import { createTopic } from "@/server/kafka/admin";
 import { Cluster } from "@/server/kafka/cluster";
 import { describeGroup } from "@/server/kafka/groups";
 import { Producer } from "@/server/kafka/producer";
+import { workerIdOf } from "@/server/runtime/local-members";
 import { connectionsTo, runJobFile } from "./support/console";
 import { testDatabase } from "./support/databases";
 import { countsOf, deadLettersOf, PATIENTLY, specFor } from "./support/jobs";
@@ -78,10 +79,14 @@ async function startPipeline(product, startDatabase) {
   const workers = [run(), run()];
 
   const read = async () => (await countsOf(cluster, spec)).read;
-  const members = async () => (await describeGroup(cluster, groupOfJob(spec.name))).members.length;
+  async function members() {
+    const { state, members } = await describeGroup(cluster, groupOfJob(spec.name));
+    return state === "Stable" ? members.map(({ clientId }) => clientId).sort() : state;
+  }
+  const idsOf = (some) => some.map(({ child }) => workerIdOf(child.pid)).sort();
   const caughtUp = () => expect.poll(read, PATIENTLY).toBe(feed.read);
   async function untilBothRun() {
-    await expect.poll(members, PATIENTLY).toBe(2);
+    await expect.poll(members, PATIENTLY).toEqual(idsOf(workers));
     await caughtUp();
     for (const { child, stderr } of workers) expect(child.exitCode, stderr).toBeNull();
   }
@@ -102,7 +107,7 @@ async function startPipeline(product, startDatabase) {
       // The other can finish only once the group has given up on this one.
       await feed.send(RECORDS_PER_FAULT / 4);
       await caughtUp();
-      expect(await members()).toBe(1);
+      expect(await members()).toEqual(idsOf([workers[1 - victim]]));
       workers[victim].child.kill("SIGCONT");
     },
     async rebalance(victim) {
