@@ -1,9 +1,9 @@
 import { stringifyJson } from "@/lib/values/json";
-import { toText } from "../values/cast";
-import { compare, extremeOf, isSame } from "../values/compare";
-import { type Datum, isNumber, misfit, toJson } from "../values/datum";
-import { asArray, asStruct, asText, joinTexts } from "../values/expect";
-import { asCount, asFixed } from "../values/numbers";
+import { toText } from "@/server/expressions/values/cast";
+import { compare, extremeOf, isSame } from "@/server/expressions/values/compare";
+import { type Datum, isNumber, misfit, toJson } from "@/server/expressions/values/datum";
+import { asArray, asStruct, asText, joinTexts } from "@/server/expressions/values/expect";
+import { asCount, asFixed } from "@/server/expressions/values/numbers";
 import { define, TAKES_NULLS } from "./definition";
 
 function distinct(array: Datum): Datum[] {

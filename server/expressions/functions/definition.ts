@@ -1,4 +1,4 @@
-import type { Datum } from "../values/datum";
+import type { Datum } from "@/server/expressions/values/datum";
 
 export interface FunctionDefinition {
   /**

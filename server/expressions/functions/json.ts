@@ -1,10 +1,10 @@
 import { stringifyJson } from "@/lib/values/json";
+import { toText } from "@/server/expressions/values/cast";
+import { type Datum, isStruct, memberOf, misfit, toJson } from "@/server/expressions/values/datum";
+import { asText } from "@/server/expressions/values/expect";
+import { remembering } from "@/server/expressions/values/patterns";
 import { BadRecord } from "@/server/formats/bad-record";
 import { decodeJson } from "@/server/formats/json";
-import { toText } from "../values/cast";
-import { type Datum, isStruct, memberOf, misfit, toJson } from "../values/datum";
-import { asText } from "../values/expect";
-import { remembering } from "../values/patterns";
 import { define, TAKES_NULLS } from "./definition";
 
 const PATH_STEP = /\.([^.[\]*]+)|\[(-?\d+)\]|\[(?:"([^"]*)"|'([^']*)')\]/gy;

@@ -1,6 +1,6 @@
 import Big from "big.js";
-import { extremeOf } from "../values/compare";
-import { type Datum, Fixed, misfit, type Numeric } from "../values/datum";
+import { extremeOf } from "@/server/expressions/values/compare";
+import { type Datum, Fixed, misfit, type Numeric } from "@/server/expressions/values/datum";
 import {
   asCount,
   asDouble,
@@ -10,7 +10,7 @@ import {
   checked,
   compareNumbers,
   MAX_DECIMAL_DIGITS,
-} from "../values/numbers";
+} from "@/server/expressions/values/numbers";
 import { define, TAKES_NULLS } from "./definition";
 
 const signOf = (value: Datum) => compareNumbers(asNumeric(value), 0n);

@@ -1,5 +1,5 @@
-import { isSame } from "../values/compare";
-import type { Datum } from "../values/datum";
+import { isSame } from "@/server/expressions/values/compare";
+import type { Datum } from "@/server/expressions/values/datum";
 import { define, TAKES_NULLS } from "./definition";
 
 const firstValue = (...values: Datum[]) => values.find((value) => value !== null) ?? null;

@@ -1,8 +1,8 @@
 import type { Matcher } from "re2js";
-import { type Datum, misfit } from "../values/datum";
-import { asText, checkTextLength } from "../values/expect";
-import { asCount } from "../values/numbers";
-import { regexpOf } from "../values/patterns";
+import { type Datum, misfit } from "@/server/expressions/values/datum";
+import { asText, checkTextLength } from "@/server/expressions/values/expect";
+import { asCount } from "@/server/expressions/values/numbers";
+import { regexpOf } from "@/server/expressions/values/patterns";
 import { define } from "./definition";
 
 const matcherOf = (pattern: Datum, text: Datum) => regexpOf(asText(pattern)).matcher(asText(text));

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import { type Datum, misfit } from "../values/datum";
-import { asText, checkTextLength, joinTexts } from "../values/expect";
-import { asCount } from "../values/numbers";
+import { type Datum, misfit } from "@/server/expressions/values/datum";
+import { asText, checkTextLength, joinTexts } from "@/server/expressions/values/expect";
+import { asCount } from "@/server/expressions/values/numbers";
 import { define, TAKES_NULLS } from "./definition";
 
 /** Positions count whole characters, so that no function can cut an emoji in half. */

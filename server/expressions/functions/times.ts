@@ -1,9 +1,15 @@
 import Big from "big.js";
-import type { Datum } from "../values/datum";
-import { asText, asTimestamp } from "../values/expect";
-import { asCount, asFixed } from "../values/numbers";
-import { formatTime, parseTime } from "../values/time-formats";
-import { fromClockTime, millisOf, timestampAt, toClockTime, zoneOf } from "../values/time-zones";
+import type { Datum } from "@/server/expressions/values/datum";
+import { asText, asTimestamp } from "@/server/expressions/values/expect";
+import { asCount, asFixed } from "@/server/expressions/values/numbers";
+import { formatTime, parseTime } from "@/server/expressions/values/time-formats";
+import {
+  fromClockTime,
+  millisOf,
+  timestampAt,
+  toClockTime,
+  zoneOf,
+} from "@/server/expressions/values/time-zones";
 import { define } from "./definition";
 
 export const MICROS_BY_UNIT = new Map([

@@ -1,8 +1,8 @@
 import Big from "big.js";
 import { castToDouble } from "@/lib/values/cast-number";
 import { ExactNumber, stringifyJson } from "@/lib/values/json";
-import type { TypeSyntax } from "../syntax/ast";
-import { closestName, Mistake } from "../syntax/mistake";
+import type { TypeSyntax } from "@/server/expressions/syntax/ast";
+import { closestName, Mistake } from "@/server/expressions/syntax/mistake";
 import { type Datum, Fixed, mapMembers, memberOf, misfit, toJson } from "./datum";
 import { asArray, asStruct, asTimestamp } from "./expect";
 import { asFixed, MAX_DECIMAL_DIGITS, readNumber } from "./numbers";

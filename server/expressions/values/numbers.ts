@@ -2,7 +2,7 @@ import Big from "big.js";
 import { castToDouble } from "@/lib/values/cast-number";
 import { parseDecimal, scaleOf, survivesAsDouble, wholeDigitsOf } from "@/lib/values/decimal";
 import { ExactNumber } from "@/lib/values/json";
-import type { Arithmetic } from "../syntax/ast";
+import type { Arithmetic } from "@/server/expressions/syntax/ast";
 import { type Datum, Fixed, isNumber, misfit, type Numeric } from "./datum";
 
 /** Long division takes the square of this, and `1e999999999` is short only as written. */
