@@ -50,7 +50,11 @@ function DetectedField<Value extends string>({
   );
 }
 
-export function FormatFields({ detected, spec, onChange }: SpecFields & { detected?: JobSource }) {
+export function FormatFields({
+  detected,
+  spec,
+  onChange,
+}: SpecFields & { detected?: Partial<JobSource> }) {
   const { format, envelope, csv, tombstones } = spec.source;
   const change = (source: Partial<JobSource>) => onChange(withSource(spec, source));
   const isCsv = (format ?? detected?.format) === "csv";
@@ -103,7 +107,7 @@ export function FormatFields({ detected, spec, onChange }: SpecFields & { detect
         <CommittedField
           label="Field names"
           className="col-span-full"
-          hint="In order, with commas between them. Clear the box to detect them again."
+          hint="In order, with commas between them; empty to detect them. Only a line of exactly these names is skipped as a header, so rename under Columns instead."
           value={(csv?.columns ?? detected?.csv?.columns ?? []).join(", ")}
           onCommit={(typed) => {
             const names = typed.split(",").flatMap((name) => name.trim() || []);

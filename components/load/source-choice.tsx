@@ -1,4 +1,5 @@
 import { Layers } from "lucide-react";
+import { useState } from "react";
 import { TransformsField } from "@/components/jobs/job-settings";
 import { paths } from "@/components/shell/paths";
 import { ButtonLink } from "@/components/ui/button";
@@ -14,6 +15,7 @@ import { draftFor, withoutMapping, withTopics } from "./draft";
 import { ExtraFields } from "./extra-fields";
 import { describeFormat, FormatFields } from "./format-fields";
 import { MoreTopics } from "./more-topics";
+import { isAboutCsv } from "./problem-place";
 import type { PreviewState } from "./use-preview";
 
 export function SourceChoice({
@@ -25,6 +27,10 @@ export function SourceChoice({
   const { topics: chosen, pattern } = spec.source;
   const listed = topics.filter((topic) => !topic.internal).map((topic) => topic.name);
   const names = [...new Set([...listed, ...chosen])];
+  // Stays set, so that the fields do not go while the answer is being previewed.
+  const [askedAboutCsv, setAskedAboutCsv] = useState(false);
+  if (isAboutCsv(error) && !askedAboutCsv) setAskedAboutCsv(true);
+
   if (names.length === 0) {
     return (
       <EmptyState
@@ -60,9 +66,12 @@ export function SourceChoice({
         <ExplodeField choices={preview?.explodeChoices ?? []} {...fields} />
       </div>
       <MoreTopics names={names} {...fields} />
-      <Disclosure title="Format, key and headers">
+      <Disclosure title="Format, key and headers" open={askedAboutCsv}>
         <div className="flex flex-col gap-4 pb-2">
-          <FormatFields detected={preview?.spec.source} {...fields} />
+          <FormatFields
+            detected={preview?.spec.source ?? (askedAboutCsv ? { format: "csv" } : undefined)}
+            {...fields}
+          />
           <ExtraFields {...fields} />
         </div>
       </Disclosure>
