@@ -91,9 +91,12 @@ function castToArray(castElement: Cast): Cast {
   };
 }
 
-/** The name under which an object's key is declared: CrateDB reads dots and brackets as paths. */
+/**
+ * The name under which an object's key is declared. CrateDB reads dots and brackets as paths, and
+ * cannot read back an array of objects with an emoji in a key.
+ */
 export function declaredKeyOf(key: string): string {
-  return key.slice(0, 200).replace(/[.[\]\p{Cc}\p{Cs}]/gu, "_");
+  return key.slice(0, 200).replace(/[.[\]\p{Cc}\p{Cs}\u{10000}-\u{10FFFF}]/gu, "_");
 }
 
 function castToObject(type: ObjectType, onUndeclared: () => void): Cast {
