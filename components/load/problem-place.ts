@@ -11,6 +11,6 @@ export const withoutPlace = ({ message }: Error) =>
   message.replace(/^At `transforms\.\d+`: /, "").replace(/^Line 1, column/, "At column");
 
 /** Delimited text with no header fails before any preview can say that it is delimited text. */
-export const isAboutCsv = (error: Error | null) => error?.message.includes("`source.csv") ?? false;
+export const isAboutCsv = (error: Error | null) => error?.message.includes("source.csv") ?? false;
 
 export const isUnfinished = (transform: Transform) => Object.values(transform).includes("");
