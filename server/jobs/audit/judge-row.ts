@@ -11,11 +11,19 @@ export interface Fault {
   differences: Difference[];
   /** The table cannot show whether a later record made it so; only the topic can. */
   isInDoubt: boolean;
+  /** The stored row names this very record as its origin. */
+  isOwnRow?: boolean;
 }
 
 export type Judgement = { verdict: "matches" } | { verdict: "replaced"; by: RowOrigin } | Fault;
 
 export const isFault = (judgement: Judgement): judgement is Fault => "message" in judgement;
+
+/** A dead letter explains a row that was never written, but not one that was and is wrong. */
+export function couldBeSetAside(judgements: Judgement[]): boolean {
+  const faults = judgements.filter(isFault);
+  return judgements.length === 0 || (faults.length > 0 && !faults.some((it) => it.isOwnRow));
+}
 
 const MATCHES: Judgement = { verdict: "matches" };
 
@@ -45,7 +53,7 @@ export function judgeRow(
   if (row.isDeletion) message = "The record deletes this key, but its row is there.";
   // Times need not rise within a partition, so an earlier time can win by way of a third record.
   const isInDoubt = order === "unknown" || order === "older-elsewhere";
-  return { verdict: "different", message, differences, isInDoubt };
+  return { verdict: "different", message, differences, isInDoubt, isOwnRow: order === "same" };
 }
 
 function differencesOf(

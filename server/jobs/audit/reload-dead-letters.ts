@@ -1,4 +1,5 @@
 import { indexDeadLetters } from "@/server/jobs/repair/index-dead-letters";
+import { tombstoneFor } from "@/server/jobs/repair/tombstone";
 import { Producer } from "@/server/kafka/producer";
 import { deadLetterRecord, ensureDeadLetterTopic } from "@/server/runtime/dead-letters";
 import type { SetAside } from "@/server/runtime/program";
@@ -25,6 +26,8 @@ export async function updateDeadLetters(
     return letter ? [{ ...expectation, letter }] : [];
   });
   if (cured.length === 0 && failures.length === 0) return;
+  const idsOf = (setAside: SetAside[]) =>
+    setAside.flatMap((failure) => letterOf(failure, failure.record.offset)?.id ?? []);
   const fresh = failures.filter((failure) => !letterOf(failure, failure.record.offset));
 
   const ledger = new RedriveStore(context.sqliteStore, name);
@@ -40,23 +43,15 @@ export async function updateDeadLetters(
     },
   );
 
+  // Or, after a rewind, the ledger would take these copies for the job's second reading.
+  ledger.expectNewReasons(idsOf(failures));
   await ensureDeadLetterTopic(context.cluster, name);
   await new Producer(context.cluster).send([
     ...failures.map((failure) => deadLetterRecord(name, failure)),
-    ...cured.map(({ source, record }) => {
-      const { topic, key } = deadLetterRecord(name, {
-        ...source,
-        record,
-        reason: "",
-        problem: "",
-        field: null,
-      });
-      return { topic, key, value: null };
-    }),
+    ...cured.map(({ source, record }) => tombstoneFor(name, source, record)),
   ]);
 
   // The workers counted these as something else, so a later redrive must not count them again.
   await indexDeadLetters(context, name);
-  const ids = fresh.flatMap((failure) => letterOf(failure, failure.record.offset)?.id ?? []);
-  ledger.settle(ids, { written: 0, replaced: 0, skipped: 0, rows: 0 });
+  ledger.settle(idsOf(fresh), { written: 0, replaced: 0, skipped: 0, rows: 0 });
 }

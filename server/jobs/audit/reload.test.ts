@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { createTopic, deleteRecords, deleteTopic } from "@/server/kafka/admin";
+import { RedriveStore } from "@/server/store/redrive-store";
 import { loadedJob, send } from "@/test/support/audit";
 import { onEachDatabase } from "@/test/support/databases";
 import { PATIENTLY } from "@/test/support/jobs";
@@ -165,6 +166,18 @@ onEachDatabase((db) => {
     await job.reload();
     expect(await textsOf(job, "id, v")).toEqual(["1 10", "2 20"]);
     expect((await job.verify()).counts).toEqual({ records: 3, matches: 2, deadLetters: 1 });
+  });
+
+  test("a dead letter that a reload sets aside again is not a rewind's second reading", async () => {
+    const topic = await topicOf([{ n: 0 }, "junk"]);
+    const job = await loadedJob(cluster, db, topic);
+    await job.verify();
+    const ledger = new RedriveStore(job.context.sqliteStore, job.name);
+    ledger.expectSecondReading([
+      { topic: topic.name, generation: 0, partition: 0, from: 0, to: 2 },
+    ]);
+    await job.reload();
+    expect(ledger.settled()).toMatchObject({ replaced: 0 });
   });
 
   test("a table without origin columns is refused", async () => {

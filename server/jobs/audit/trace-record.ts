@@ -11,7 +11,7 @@ import {
   withoutRetention,
 } from "./audit";
 import { describeOrigin, originAt, originOf } from "./audited-table";
-import { isFault, type Judgement, judgeRow } from "./judge-row";
+import { couldBeSetAside, isFault, type Judgement, judgeRow } from "./judge-row";
 import { chunksOf, type Span, spansOf } from "./spans";
 import { NOT_SET_ASIDE } from "./verification";
 
@@ -65,7 +65,8 @@ export async function traceRecord(
   );
   const isInTable = judgements.length > 0 && !judgements.some(isFault);
   if (!isInTable && offset >= (span.position ?? 0)) return traceOf(notReadYet(span));
-  if (!isInTable && isDeadLetter(letters, origin)) return traceOf(setAside(expectation));
+  if (couldBeSetAside(judgements) && isDeadLetter(letters, origin))
+    return traceOf(setAside(expectation));
 
   const [timeless] = await expectationsOf(await withoutRetention(audit), [record], span);
   const made = new Set(timeless?.rows.map(({ identity }) => identity));

@@ -9,7 +9,7 @@ import {
 } from "./audit";
 import { originAt } from "./audited-table";
 import { Doubts } from "./doubts";
-import { isFault, judgeRow } from "./judge-row";
+import { couldBeSetAside, isFault, judgeRow } from "./judge-row";
 import { MadeRows } from "./made-rows";
 import { chunksOf, earliestOf, offsetAfter, type Span, spansOf } from "./spans";
 import { RecordVerdict, type Tally } from "./tally";
@@ -85,8 +85,8 @@ export class Verification {
       judgement: judgeRow(audit, expectation, row, stored.get(row.identity)),
     }));
     // Also for a record that maps: the database refused it, or it waits for a redrive.
-    const isInTable = judged.length > 0 && judged.every((one) => !isFault(one.judgement));
-    if (!isInTable && isDeadLetter(this.letters, origin)) {
+    const judgements = judged.map(({ judgement }) => judgement);
+    if (couldBeSetAside(judgements) && isDeadLetter(this.letters, origin)) {
       tally.count("deadLetters");
     } else if (expectation.refusal !== null) {
       const message = `${NOT_SET_ASIDE} ${expectation.refusal}`;

@@ -1,12 +1,13 @@
 import { isWeirError, WeirError } from "@/lib/errors";
 import { plural } from "@/lib/format/numbers";
-import type { VerifyCounts, VerifyLine, VerifyQuery } from "@/lib/schemas/audit";
+import type { AuditRange, VerifyCounts, VerifyLine, VerifyQuery } from "@/lib/schemas/audit";
 import type { JobContext } from "@/server/jobs/job-context";
 import { indexDeadLetters } from "@/server/jobs/repair/index-dead-letters";
+import { watchForRedrives } from "@/server/jobs/repair/redrive";
 import { ALREADY_RELOADING, ReloadStore } from "@/server/store/reload-store";
 import { type Audit, openAudit } from "./audit";
 import { isOpaque } from "./compare-values";
-import { lengthOf, notesOn, spansOf } from "./spans";
+import { lengthOf, notesOn, type Span, spansOf } from "./spans";
 import { Tally } from "./tally";
 import { Verification } from "./verification";
 
@@ -35,7 +36,11 @@ export async function verifyJob(
 
   const tally = new Tally(limit);
   const verification = new Verification(audit, letters, tally, signal);
-  const notes = [...notesOn(audit, range, spans), ...limitsOf(audit)];
+  const notes = [
+    ...notesOn(audit, range, spans),
+    ...notesOnExpired(range, spans),
+    ...limitsOf(audit),
+  ];
   const progress = () => ({
     counts: { ...tally.counts },
     offsetsRead: verification.offsetsRead,
@@ -64,17 +69,28 @@ export async function verifyJob(
   return lines();
 }
 
-/** An edit or a reload would make rows look wrong that are only changing. */
+/** An edit, a reload or a redrive would make rows look wrong that are only changing. */
 function watchForChanges({ context, job }: Audit): () => void {
   const { name } = job.spec;
   const reloads = new ReloadStore(context.sqliteStore);
   if (reloads.isReloading(name)) throw new WeirError("conflict", ALREADY_RELOADING);
   const lastReload = reloads.newestId(name);
+  const wasRedriven = watchForRedrives(context, name);
   return () => {
-    if (context.store.get(name).revision === job.revision && reloads.newestId(name) === lastReload)
-      return;
-    throw new WeirError("conflict", "The job was edited or reloaded meanwhile. Verify it again.");
+    const wasEdited = context.store.get(name).revision !== job.revision;
+    if (!wasEdited && reloads.newestId(name) === lastReload && !wasRedriven()) return;
+    throw new WeirError(
+      "conflict",
+      "The job was edited, reloaded or redriven meanwhile. Verify it again.",
+    );
   };
+}
+
+function notesOnExpired({ firstOffset }: AuditRange, spans: Span[]): string[] {
+  const asked = Number(firstOffset ?? 0);
+  const cut = spans.filter(({ from, earliest }) => from === earliest && asked < earliest).length;
+  const note = `Kafka has dropped the oldest records of ${plural(cut, "partition")}. Their rows are not checked.`;
+  return cut > 0 ? [note] : [];
 }
 
 function limitsOf({ table }: Audit): string[] {

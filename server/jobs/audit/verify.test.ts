@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { deadLetterTopicOfJob } from "@/lib/schemas/job-spec";
-import { deleteTopic } from "@/server/kafka/admin";
+import { openPipeline } from "@/server/ingest/pipeline";
+import { startRedrive } from "@/server/jobs/repair/redrive";
+import { deleteRecords, deleteTopic } from "@/server/kafka/admin";
 import { loadedJob, send } from "@/test/support/audit";
 import { onEachDatabase } from "@/test/support/databases";
 import { startIngest } from "@/test/support/jobs";
@@ -71,6 +73,46 @@ onEachDatabase((db) => {
     await expect
       .poll(async () => summaryOf(await job.verify({ firstOffset: "5", lastOffset: "5" })))
       .toEqual(["missing 5"]);
+  });
+
+  test("a dead letter does not excuse a wrong row of its own record", async () => {
+    const topic = await topicOf([{ n: 1 }, { n: 0 }]);
+    const job = await loadedJob(cluster, db, topic, {
+      transforms: [{ compute: "v", as: "10 / n" }],
+    });
+    job.edit({ transforms: [{ compute: "v", as: "n" }] });
+    // As after a rewind, which writes the row and leaves the dead letter.
+    const { spec } = job.context.store.get(job.name);
+    const pipeline = await openPipeline(spec, { cluster, database: db.database });
+    const record = {
+      offset: 1,
+      timestamp: 0,
+      key: null,
+      value: Buffer.from('{"n":7}'),
+      headers: [],
+    };
+    await pipeline.write([record], { topic: topic.name, generation: 0, partition: 0 });
+
+    expect(summaryOf(await job.verify({ firstOffset: "1" }))).toEqual(["different 1"]);
+    expect(await job.trace(1)).toMatchObject({ outcome: "different" });
+  });
+
+  test("a redrive fails a verification, whose view of the table it would outrun", async () => {
+    const job = await loadedJob(cluster, db, await topicOf([{ n: 1 }, "junk"]));
+    const { signal } = new AbortController();
+    const verifying = await job.audit.verify(job.name, { limit: 10 }, signal);
+    for await (const _ of await startRedrive(job.context, job.name, { all: true }, signal));
+    const types = [];
+    for await (const lines of verifying) types.push(...lines.map(({ type }) => type));
+    expect(types).toEqual(["progress", "failed"]);
+  });
+
+  test("rows whose records have expired are said to be unchecked", async () => {
+    const topic = await topicOf([{ n: 0 }, { n: 1 }]);
+    const job = await loadedJob(cluster, db, topic);
+    await deleteRecords(cluster, { topic: topic.name, partition: 0, offset: 1 });
+    expect((await job.verify()).notes).toEqual([expect.stringMatching(/not checked/)]);
+    expect((await job.verify({ firstOffset: "1" })).notes).toEqual([]);
   });
 
   test("a range is cut by time and partition, and ends at the job's position", async () => {

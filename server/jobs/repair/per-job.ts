@@ -17,6 +17,7 @@ export function perJob<State>(create: () => State) {
 /** For work that must not overlap with itself on one job. */
 export class Claim {
   private isTaken = false;
+  private timesTaken = 0;
 
   constructor(private readonly refusal: string) {}
 
@@ -36,6 +37,14 @@ export class Claim {
   take(): void {
     this.refuseIfTaken();
     this.isTaken = true;
+    this.timesTaken++;
+  }
+
+  /** Refuses if it is taken, and returns a test of whether it has been since. */
+  watch(): () => boolean {
+    this.refuseIfTaken();
+    const { timesTaken } = this;
+    return () => this.timesTaken !== timesTaken;
   }
 
   release(): void {

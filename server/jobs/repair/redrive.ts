@@ -13,6 +13,9 @@ const claimOf = perJob(
   () => new Claim("This job's dead letters are being redriven already. Wait for that to end."),
 );
 
+export const watchForRedrives = (context: JobContext, name: string) =>
+  claimOf(context, name).watch();
+
 /** What can be refused is refused here, while the reply can still have a status. */
 export async function startRedrive(
   context: JobContext,

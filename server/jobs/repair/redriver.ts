@@ -12,6 +12,7 @@ import { bySource, type Letter, type LetterBatch } from "./fetch-letters";
 import { atMost, recordsIn } from "./ledger";
 import { generationIn } from "./read-position";
 import { protectionOf, STORED_ROWS_STAY } from "./table-protection";
+import { tombstoneFor } from "./tombstone";
 
 export type Tally = Omit<RedriveProgress, "type" | "total" | "message">;
 
@@ -104,13 +105,8 @@ export class Redriver {
     this.tally.skipped += counts.skipped;
     this.tally.deadLetters += failures.size;
     return [
-      ...cleared.map((letter) => tombstoneFor(this.job, letter)),
+      ...cleared.map(({ record }) => tombstoneFor(this.job, source, record)),
       ...reworded.map(({ failure }) => deadLetterRecord(this.job, failure)),
     ];
   }
-}
-
-function tombstoneFor(job: string, letter: Letter): NewRecord {
-  const { topic, key } = deadLetterRecord(job, letter);
-  return { topic, key, value: null };
 }
