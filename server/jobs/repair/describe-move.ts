@@ -4,12 +4,14 @@ import { isMoved, type Leg } from "./plan-move";
 import { describeStanding, type Standing } from "./read-position";
 import type { Protection } from "./table-protection";
 
-/** How the table takes a record for the second time. */
-export type Replay = Protection | "unknown";
+/** How the table takes a record for the second time; `edited` is `origin` under a changed spec. */
+export type Replay = Protection | "edited" | "unknown";
 
 const REPLAY_WORDS: Record<Replay, string> = {
   origin:
     "Their rows are written again under the same keys, so none is doubled, and no newer row is replaced.",
+  edited:
+    "Their rows are written again, and no newer row is replaced. A rewind removes no rows: where an edit of the job has changed a record's key or event time, or filters it out, its old row stays too. Reload to replace those.",
   key: "The table has no origin columns, so older values replace newer ones until the job has caught up.",
   none: "The table has no key, so each of their rows is stored a second time.",
   unknown: "The table could not be read. If it has no key, each row is stored a second time.",

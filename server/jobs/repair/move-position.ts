@@ -114,11 +114,10 @@ async function replayOf(context: JobContext, name: string, { action }: Move): Pr
   if (action !== "rewind") return "unknown"; // Only a rewind repeats records.
   const { cluster, store } = context;
   try {
-    const pipeline = await openPipeline(store.get(name).spec, {
-      cluster,
-      database: context.database(),
-    });
-    return await protectionOf(pipeline);
+    const { spec, revision } = store.get(name);
+    const pipeline = await openPipeline(spec, { cluster, database: context.database() });
+    const protection = await protectionOf(pipeline);
+    return protection === "origin" && revision > 1 ? "edited" : protection;
   } catch {
     return "unknown";
   }

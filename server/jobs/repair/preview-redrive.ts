@@ -34,7 +34,8 @@ export async function previewRedrive(
   for (const { source, records } of bySource(letters)) {
     const mapped = await pipeline.map(records, source);
     const { columns } = mapped.table;
-    for (const column of columns) types.set(column.name, column.sqlType);
+    // Only the database knows a generated column's value.
+    for (const column of columns) if (!column.generatedFrom) types.set(column.name, column.sqlType);
     for (const row of mapped.rows.slice(0, SHOWN.rows - rows.length)) {
       rows.push(new Map(columns.map((it, at) => [it.name, showValue(row[at] ?? null, it.type)])));
     }
