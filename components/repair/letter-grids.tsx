@@ -4,6 +4,7 @@ import { ValueLine } from "@/components/records/payload";
 import { Button } from "@/components/ui/button";
 import { DataGrid, type GridColumn } from "@/components/ui/data-grid";
 import { Sentence } from "@/components/ui/sentence";
+import { useIsNarrow } from "@/components/ui/use-is-narrow";
 import { formatCount, plural } from "@/lib/format/numbers";
 import { formatTime } from "@/lib/format/times";
 import type { DeadLetter, DeadLetterGroup, LetterSelection } from "@/lib/schemas/repair";
@@ -24,11 +25,17 @@ export function GroupGrid({
   canRedrive: boolean;
   onRedrive: (selection: LetterSelection) => void;
 }) {
+  const isNarrow = useIsNarrow();
   const columns: GridColumn<DeadLetterGroup>[] = [
-    { header: "Count", width: 90, numeric: true, cell: ({ count }) => formatCount(count) },
+    {
+      header: "Count",
+      width: isNarrow ? 76 : 90,
+      numeric: true,
+      cell: ({ count }) => formatCount(count),
+    },
     {
       header: "Field",
-      width: 170,
+      width: isNarrow ? 100 : 170,
       wraps: true,
       cell: ({ field }) => (
         <span className={field === null ? "text-muted" : "code"}>
@@ -38,7 +45,7 @@ export function GroupGrid({
     },
     {
       header: "Reason",
-      width: 220,
+      width: 170,
       grows: true,
       wraps: true,
       cell: ({ id, problem }) => (

@@ -22,15 +22,23 @@ export function PositionGrid<Row extends PartitionPosition>({
   positionHeader?: string;
   more?: GridColumn<Row>[];
 }) {
+  const hasOneTopic = partitions.every(({ topic }) => topic === partitions[0]?.topic);
+  const isTroubled = partitions.some(({ trouble }) => trouble);
   const offsets = { width: 130, numeric: true };
   const columns: GridColumn<Row>[] = [
-    { header: "Topic", width: 170, code: true, cell: (it) => it.topic },
+    { header: "Topic", width: 170, code: true, minor: hasOneTopic, cell: (it) => it.topic },
     { header: "Partition", width: 80, numeric: true, cell: (it) => it.partition },
     { header: "Earliest held", ...offsets, minor: true, cell: (it) => formatCount(it.earliest) },
     { header: "End", ...offsets, minor: true, cell: (it) => formatCount(it.end) },
     { header: positionHeader, ...offsets, cell: (it) => formatCount(it.position) },
     ...more,
-    { header: "", width: 110, grows: true, cell: (it) => <TroubleBadge {...it} /> },
+    {
+      header: "",
+      width: 110,
+      grows: true,
+      minor: !isTroubled,
+      cell: (it) => <TroubleBadge {...it} />,
+    },
   ];
   return (
     <DataGrid

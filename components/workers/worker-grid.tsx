@@ -11,7 +11,8 @@ import type { WorkerSummary } from "@/lib/schemas/workers";
 const COLUMNS: GridColumn<WorkerSummary>[] = [
   {
     header: "Worker",
-    width: 250,
+    width: 170,
+    grows: true,
     wraps: true,
     cell: ({ id, isLocal, startedAt }) => (
       <>
@@ -25,6 +26,7 @@ const COLUMNS: GridColumn<WorkerSummary>[] = [
   {
     header: "State",
     width: 116,
+    minor: true,
     cell: ({ isSilent }) =>
       isSilent ? (
         <Badge tone="warn" icon={TriangleAlert}>
@@ -36,10 +38,10 @@ const COLUMNS: GridColumn<WorkerSummary>[] = [
         </Badge>
       ),
   },
-  { header: "Last heard", width: 104, cell: ({ heardAt }) => <Age since={heardAt} /> },
+  { header: "Last heard", width: 104, minor: true, cell: ({ heardAt }) => <Age since={heardAt} /> },
   {
     header: "Holds",
-    width: 280,
+    width: 180,
     grows: true,
     wraps: true,
     cell: (worker) => <Holdings {...worker} />,
