@@ -1,3 +1,4 @@
+import type { EpochUnit } from "@/lib/schemas/job-spec";
 import { declaredKeyOf } from "./cast";
 import type { Shape } from "./shape";
 import type { TimeType, TypeLimits, ValueType } from "./types";
@@ -7,9 +8,20 @@ const MAX_OBJECT_FIELDS = 100;
 /** A third of what CrateDB can index, as a character takes up to three bytes. */
 const LONG_TEXT_CHARACTERS = 8000;
 
-const TIME_WORDS = /(^|_)(ts|time|timestamp|datetime|date|epoch|at)(_|$)/;
-const DURATION_WORDS = /(^|_)(cpu|total|elapsed|duration|wait|response|processing|up)(_|$)/;
+const TIME_WORDS = /(^|_)(ts|date|epoch|at|created|updated|modified)(_|$)|time(stamp)?(_|$)/;
+const DURATION_WORDS =
+  /(^|_)(cpu|gc|total|elapsed|duration|wait|idle|busy|read|write|response|processing|run|up)(_|time|$)/;
 const IDENTIFIER_WORDS = /(^|_)(id|ids|seq|sequence|offset)$/;
+const UNIT_WORDS: [EpochUnit, RegExp][] = [
+  ["nanoseconds", /_(ns|nanos?|nanoseconds)$/],
+  ["microseconds", /_(us|micros|microseconds)$/],
+  ["milliseconds", /_(ms|millis|milliseconds)$/],
+];
+/** A count is taken for a time only from 2000 to a year ahead, which rules out 202612011000. */
+const EARLIEST_COUNTED_SECOND = Date.UTC(2000, 0, 1) / 1000;
+const YEAR_SECONDS = 366 * 86_400;
+
+const wordsOf = (name: string) => snakeCase(name).replace(/[^\p{L}\p{N}]+/gu, "_");
 
 export function snakeCase(name: string): string {
   return name.replace(/(\p{Ll}|\d)(\p{Lu})/gu, "$1_$2").toLowerCase();
@@ -49,9 +61,7 @@ export function inferTime(
   name: string,
   limits: TypeLimits,
 ): { type: TimeType; isWhole: boolean } | null {
-  const words = snakeCase(name);
-  const isNamedAsTime = TIME_WORDS.test(words) && !DURATION_WORDS.test(words);
-  const epochUnit = isNamedAsTime ? shape.commonEpochUnit : undefined;
+  const epochUnit = countedTimeUnit(shape, wordsOf(name));
   const times = shape.strings.times + (epochUnit ? (shape.epochUnits.get(epochUnit) ?? 0) : 0);
   const values = [...shape.kinds.values()].reduce((sum, count) => sum + count, 0);
   if (times === 0 || times < values) return null;
@@ -65,23 +75,37 @@ export function inferTime(
   };
 }
 
+function countedTimeUnit(shape: Shape, words: string): EpochUnit | undefined {
+  const unit = shape.commonEpochUnit;
+  const namedUnit = UNIT_WORDS.find(([, suffix]) => suffix.test(words))?.[0] ?? unit;
+  const isNamedAsTime =
+    TIME_WORDS.test(words) && !DURATION_WORDS.test(words) && !IDENTIFIER_WORDS.test(words);
+  const { earliest, latest } = shape.epochSeconds;
+  const isPlausible =
+    earliest >= EARLIEST_COUNTED_SECOND && latest <= Date.now() / 1000 + YEAR_SECONDS;
+  return isNamedAsTime && isPlausible && namedUnit === unit ? unit : undefined;
+}
+
 export function inferText(shape: Shape): ValueType {
   return { kind: "text", long: shape.strings.longest > LONG_TEXT_CHARACTERS };
 }
 
 function inferNumber({ numbers }: Shape, name: string, limits: TypeLimits): ValueType {
   // Small whole numbers are often readings whose first fraction has yet to come.
-  const looksCounted = numbers.wholeDigits > 9 || IDENTIFIER_WORDS.test(snakeCase(name));
-  if (numbers.writtenAsIntegers && looksCounted) {
-    if (numbers.fitBigint) return { kind: "integer", bits: 64 };
-  } else if (numbers.fitDouble) {
-    return { kind: "float", bits: 64 };
+  const looksCounted =
+    numbers.declared === "integer" ||
+    numbers.wholeDigits > 9 ||
+    IDENTIFIER_WORDS.test(wordsOf(name));
+  const isCounted = numbers.writtenAsIntegers && looksCounted;
+  if (numbers.declared !== "decimal") {
+    if (isCounted && numbers.fitBigint) return { kind: "integer", bits: 64 };
+    if (!isCounted && numbers.fitDouble) return { kind: "float", bits: 64 };
   }
 
   const digits = numbers.wholeDigits + numbers.scale;
   if (digits > (limits.decimalDigits ?? 1000)) return { kind: "text" };
   if (limits.decimalDigits === null) return { kind: "decimal" };
-  const isUnsigned64 = numbers.scale === 0 && digits <= 20;
+  const isUnsigned64 = numbers.scale === 0 && digits <= 20 && !numbers.declared;
   const precision = isUnsigned64 ? 20 : limits.decimalDigits;
   return { kind: "decimal", size: { precision, scale: numbers.scale } };
 }

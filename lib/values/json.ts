@@ -6,6 +6,17 @@ export class ExactNumber {
   constructor(readonly literal: string) {}
 }
 
+/** A number whose type a schema gave, which then outranks what its digits suggest. */
+export class DeclaredNumber extends ExactNumber {
+  constructor(
+    literal: string,
+    readonly declared: "integer" | "decimal",
+    readonly scale = 0,
+  ) {
+    super(literal);
+  }
+}
+
 export type Json = null | boolean | number | string | ExactNumber | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 

@@ -8,7 +8,7 @@ import {
   survivesAsDouble,
   wholeDigitsOf,
 } from "./decimal";
-import { ExactNumber, type Json } from "./json";
+import { DeclaredNumber, ExactNumber, type Json } from "./json";
 import { DIGITS_AFTER_SECOND, epochUnitOf, fractionDigitsOf, parseIsoTime } from "./time";
 
 type JsonKind = "boolean" | "number" | "string" | "array" | "object";
@@ -23,6 +23,7 @@ export class Shape {
   example: Json = null;
 
   readonly numbers = {
+    declared: undefined as DeclaredNumber["declared"] | undefined,
     writtenAsIntegers: true,
     fitDouble: true,
     fitBigint: true,
@@ -33,6 +34,7 @@ export class Shape {
   readonly strings = { longest: 0, times: 0, timePrecision: 0, zoneless: false };
   /** How many numbers, or strings of digits, could be a time in each unit. */
   readonly epochUnits = new Map<EpochUnit, number>();
+  readonly epochSeconds = { earliest: Infinity, latest: -Infinity };
   element: Shape | null = null;
   readonly fields = new Map<string, Shape>();
 
@@ -45,6 +47,10 @@ export class Shape {
       this.addString(value);
     } else if (typeof value === "number" || value instanceof ExactNumber) {
       this.addNumber(typeof value === "number" ? String(value) : value.literal);
+      if (value instanceof DeclaredNumber) {
+        this.numbers.declared = value.declared;
+        this.numbers.scale = Math.max(this.numbers.scale, value.scale);
+      }
     } else if (Array.isArray(value)) {
       this.count("array");
       this.element ??= new Shape();
@@ -108,7 +114,11 @@ export class Shape {
 
   private countEpoch(decimal: Decimal | null): EpochUnit | null {
     const unit = decimal && epochUnitOf(decimal);
-    if (unit) this.epochUnits.set(unit, (this.epochUnits.get(unit) ?? 0) + 1);
+    if (!unit) return null;
+    this.epochUnits.set(unit, (this.epochUnits.get(unit) ?? 0) + 1);
+    const second = Number(`${decimal.digits}e${decimal.exponent - DIGITS_AFTER_SECOND[unit]}`);
+    this.epochSeconds.earliest = Math.min(this.epochSeconds.earliest, second);
+    this.epochSeconds.latest = Math.max(this.epochSeconds.latest, second);
     return unit;
   }
 }

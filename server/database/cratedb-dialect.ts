@@ -9,7 +9,7 @@ import type { Column } from "./table";
 export const cratedb: Dialect = {
   product: "CrateDB",
   // A guarded upsert repeats its condition for each column, and a statement holds 262,144 characters.
-  limits: { timePrecision: 3, decimalDigits: 38, typedObjects: true, topColumns: 300 },
+  limits: { timePrecision: 3, decimalDigits: 38, typedObjects: true, topColumns: 250 },
   writesAtomically: false,
 
   describeTable: describeCrateDbTable,

@@ -7,7 +7,8 @@ import { scalarTypeSql } from "./sql-types";
 
 export const postgres: Dialect = {
   product: "PostgreSQL",
-  limits: { timePrecision: 6, decimalDigits: null, typedObjects: false, topColumns: 500 },
+  // A row holds 8,160 bytes, and a value of up to 24 is never moved out of it.
+  limits: { timePrecision: 6, decimalDigits: null, typedObjects: false, topColumns: 300 },
   writesAtomically: true,
 
   describeTable: describePostgresTable,

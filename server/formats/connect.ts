@@ -1,5 +1,11 @@
 import { parseDecimal, plainText } from "@/lib/values/decimal";
-import { ExactNumber, isJsonObject, type Json, type JsonObject } from "@/lib/values/json";
+import {
+  DeclaredNumber,
+  ExactNumber,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+} from "@/lib/values/json";
 
 const DAY_MS = 86_400_000;
 
@@ -43,6 +49,10 @@ function logicalValue(value: Json, schema: JsonObject): Json | undefined {
       return typeof value === "string" && isJsonObject(schema.parameters)
         ? decimalFrom(value, Number(schema.parameters.scale))
         : undefined;
+    default:
+      return value instanceof ExactNumber && /^int\d+$/.test(String(schema.type))
+        ? new DeclaredNumber(value.literal, "integer")
+        : undefined;
   }
 }
 
@@ -56,5 +66,7 @@ function decimalFrom(base64: string, scale: number): ExactNumber | undefined {
   if (bytes.length === 0 || bytes.length > 1000 || !(Math.abs(scale) <= 1000)) return undefined;
   const unscaled = BigInt.asIntN(bytes.length * 8, BigInt(`0x${bytes.toString("hex")}`));
   const decimal = parseDecimal(`${unscaled}e${-scale}`);
-  return decimal ? new ExactNumber(plainText(decimal)) : undefined;
+  return decimal
+    ? new DeclaredNumber(plainText(decimal), "decimal", Math.max(scale, 0))
+    : undefined;
 }

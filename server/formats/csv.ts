@@ -1,7 +1,8 @@
 import { ExactNumber, type Json } from "@/lib/values/json";
 import { BadRecord } from "./bad-record";
 
-const NUMBER = /^-?(?:(?:0|[1-9]\d*)(?:\.\d+)?|\.\d+)(?:[eE][+-]\d+)?$/;
+// Not 12E3, which is more often a code.
+const NUMBER = /^-?(?:(?:0|[1-9]\d*)(?:\.\d+)?|\.\d+)(?:[eE][+-]\d+|(?<=\.\d+)[eE]\d+)?$/;
 const QUOTE = 34;
 const LINE_FEED = 10;
 const CARRIAGE_RETURN = 13;
@@ -61,3 +62,14 @@ function bareCell(text: string, literally: boolean): Json {
 
 const malformed = (fault: string) =>
   new BadRecord(`The CSV line ${fault}.`, null, "Misplaced quote");
+
+/** The names that a header line gives. */
+export const namesIn = (cells: Json[]) =>
+  cells.map((cell, index) => (typeof cell === "string" && cell.trim()) || `column_${index + 1}`);
+
+/** The line is a header with these names, in any order. */
+export function isReordering(cells: Json[], names: string[]): boolean {
+  if (!cells.every((cell) => cell === null || typeof cell === "string")) return false;
+  const found = new Set(namesIn(cells));
+  return names.every((name) => found.has(name));
+}

@@ -63,8 +63,8 @@ export async function openIngest(
     async finish() {
       const version = await pipeline.current();
       if (!version) return;
-      await removeExpired(pipeline, note);
       await refreshTable(database, version.table);
+      if (await removeExpired(pipeline, note)) await refreshTable(database, version.table);
     },
     async close() {
       closing.abort();
@@ -73,12 +73,13 @@ export async function openIngest(
   };
 }
 
-async function removeExpired(pipeline: Pipeline, note: Note): Promise<void> {
+async function removeExpired(pipeline: Pipeline, note: Note): Promise<boolean> {
   const message = await (await pipeline.current())?.retention?.removeExpired(
     pipeline.place.database,
     Date.now(),
   );
   if (message) note({ kind: "retention", message });
+  return Boolean(message);
 }
 
 /** Beside the tasks, since old rows expire while no records come. A failure does not stop the job. */

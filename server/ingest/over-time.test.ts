@@ -28,6 +28,16 @@ onEachDatabase((db) => {
     expect(await select("age")).toEqual([[1]]);
   });
 
+  test("an update with an expired time takes its row with it", async () => {
+    const withId = (days) => daysAgo(days).replace("{", '{"id":1,');
+    const { load, select } = await feedFor(cluster, db, [withId(1)], {
+      destination: { key: ["id"], retentionDays: 30 },
+    });
+    await load();
+    await load([withId(400)]);
+    expect(await select("age")).toEqual([]);
+  });
+
   test("a field that every row had is flagged when it goes, and again when it is back", async () => {
     const rows = (text) => Array(25).fill(text);
     const { load, events } = await feedFor(cluster, db, [

@@ -1,3 +1,4 @@
+import { kindOf, messageOf, WeirError } from "@/lib/errors";
 import type { JobSpec } from "@/lib/schemas/job-spec";
 import type { Database } from "@/server/database/database";
 import type { Table } from "@/server/database/table";
@@ -28,6 +29,11 @@ export interface IngestEnvironment {
   cluster: Cluster;
   database: Database;
   note?: Note;
+}
+
+interface Settled {
+  version: TableVersion | null;
+  sample: Survey;
 }
 
 export interface WriteOptions {
@@ -88,10 +94,11 @@ export class Pipeline {
   }
 
   /** Samples the topics, detects what the spec leaves open, and creates the table if it is missing. */
-  async settle(
-    alsoFrom: KafkaRecord[] = [],
-  ): Promise<{ version: TableVersion | null; sample: Survey }> {
-    const records = await this.detect(alsoFrom);
+  async settle(): Promise<Settled> {
+    return this.settleFrom(await this.detect([]));
+  }
+
+  private async settleFrom(records: KafkaRecord[]): Promise<Settled> {
     const { destination } = this;
     const sample = survey(destination.reader, records, this.spec.destination.ignore);
     return { version: await destination.settle(sample), sample };
@@ -149,7 +156,12 @@ export class Pipeline {
   /** The table for these records; null only if there is none, and they hold nothing to infer one from. */
   async ready(records: KafkaRecord[]): Promise<TableVersion | null> {
     const version = await this.current();
-    return version && isSettled(this.spec.source) ? version : (await this.settle(records)).version;
+    if (version && isSettled(this.spec.source)) return version;
+    const sampled = await this.detect(records).catch((error: unknown) => {
+      // Only the header may have come so far, and the next records can make its layout clear.
+      throw kindOf(error) === "invalid" ? new WeirError("unavailable", messageOf(error)) : error;
+    });
+    return (await this.settleFrom(sampled)).version;
   }
 
   async mapForWriting(table: TableVersion | null, records: KafkaRecord[], source: Source) {
@@ -204,7 +216,11 @@ export class Pipeline {
 
   private async detect(alsoFrom: KafkaRecord[]): Promise<KafkaRecord[]> {
     const sampled = await sampleTopics(this.environment.cluster, await this.topics());
-    const records = [...sampled.flatMap((partition) => partition.records), ...alsoFrom];
+    const found = sampled.flatMap((partition) => partition.records);
+    const mark = ({ offset, timestamp, value }: KafkaRecord) =>
+      `${offset}/${timestamp}/${value?.length}`;
+    const marks = new Set(found.map(mark));
+    const records = [...found, ...alsoFrom.filter((record) => !marks.has(mark(record)))];
     const source = detectSource(this.spec.source, records);
     if (source !== this.spec.source) {
       this.destination = await destinationFor(

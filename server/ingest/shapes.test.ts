@@ -31,7 +31,7 @@ onEachDatabase((db) => {
     ]);
     expect(await load()).toMatchObject({ written: 1, skipped: 1, deadLetters: 1 });
     expect(await select("price, seen, born")).toEqual([
-      [-1.5, "2024-03-01T00:00:00.007Z", "2024-03-01"],
+      [expect.stringMatching(/^-1\.50?$/), "2024-03-01T00:00:00.007Z", "2024-03-01"],
     ]);
   });
 
@@ -55,6 +55,39 @@ onEachDatabase((db) => {
     await expect((await feed(lines)).load()).rejects.toThrow(/source.csv.columns/);
     const named = await feed(lines, { source: { csv: { columns: ["name", "city"] } } });
     expect(await named.load()).toMatchObject({ written: 3 });
+  });
+
+  test("a job on an empty topic waits for a CSV's first row rather than guess from its header", async () => {
+    const { spec, send, select } = await feed([]);
+    const job = await startIngest(cluster, db.url, spec);
+    await send(["id,v"]);
+    await expect.poll(job.report, PATIENTLY).toMatchObject({ state: "waiting" });
+    await send(["1,2.5"]);
+    await expect
+      .poll(() => countsOf(cluster, spec), PATIENTLY)
+      .toMatchObject({ written: 1, skipped: 1 });
+    await send(["v,id\n3.5,2", "v,id"]);
+    await expect
+      .poll(() => countsOf(cluster, spec), PATIENTLY)
+      .toMatchObject({ read: 4, deadLetters: 1 });
+    expect(await select("id, v")).toEqual([
+      ["1", 2.5],
+      ["2", 3.5],
+    ]);
+  });
+
+  test("a tombstone's key is transformed as its row's was", async () => {
+    const options = {
+      source: { tombstones: "delete" },
+      transforms: [{ compute: "id", as: "UCASE(id)" }],
+      destination: { key: ["id"] },
+    };
+    const { load, select } = await feed(
+      ['{"id":"ab"}', '{"id":"cd"}', { key: "ab", value: null }],
+      options,
+    );
+    await load();
+    expect(await select("id")).toEqual([["CD"]]);
   });
 
   test("an element's rows carry the fields above it, and those of the key and headers", async () => {

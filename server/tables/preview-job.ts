@@ -121,6 +121,7 @@ function mapSample({ mapper }: TableVersion, partitions: PartitionSample[]) {
   for (const { topic, partition, records } of partitions) {
     const mapped = mapper.map(records, { topic, partition, generation: 0 });
     for (const [index, row] of mapped.rows.entries()) {
+      if (mapped.sources[index]?.value === null) continue; // A deletion is no row, and no collision.
       rows.push({
         row,
         origin: { topic, partition, offset: String(mapped.sources[index]?.offset) },

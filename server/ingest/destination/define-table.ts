@@ -71,7 +71,7 @@ export function defineTable(
     destination.columns ?? [],
     dialect.limits,
   );
-  const hasIndex = sample.hasArrays || source.explode !== undefined;
+  const hasIndex = sample.hasArrays || source.explode !== undefined || source.format === "csv";
   const own = originColumns(hasIndex);
   if (source.tombstones === "delete")
     own.push({ path: [DELETED_COLUMN], type: { kind: "boolean" } });

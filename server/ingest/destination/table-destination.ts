@@ -52,7 +52,7 @@ export class TableDestination {
 
   constructor(
     private readonly place: Place,
-    /** Gains the columns that are inferred along the way. */
+    /** Gains what `settle` infers. */
     public spec: JobSpec,
     readonly reader: DocumentReader,
     private readonly note: Note,
@@ -94,7 +94,8 @@ export class TableDestination {
       if (!(await this.add(before.table, additions)) && additions.length > 1) {
         for (const addition of additions) await this.add(before.table, [addition]);
       }
-      return this.reread(sample);
+      // Nothing is remembered about them, so a restart or another worker maps them the same way.
+      return this.reread();
     });
   }
 
@@ -103,11 +104,7 @@ export class TableDestination {
     const { dialect } = this.place;
     const sample = survey(this.reader, records, this.spec.destination.ignore);
     const widened = imagineColumns(table, this.missingFrom(table, sample), dialect);
-    return versionOf(
-      widened,
-      settleColumns(this.spec, widened, sample, dialect.limits),
-      this.reader,
-    );
+    return versionOf(widened, this.spec, this.reader);
   }
 
   private missingFrom(table: Table, sample: Survey): NewColumn[] {

@@ -41,7 +41,10 @@ export function versionOf(table: Table, spec: JobSpec, reader: DocumentReader): 
   const retention =
     retentionDays === undefined ? null : new Retention(written, retentionDays, eventTime);
   const guard = hasOrigin(table) && !keysAreDistinct ? notOlder : null;
-  const mapper = new BatchMapper(written, key, spec, reader, retention);
+  // Where an update can change a row's time, an expired one must still replace the row before it.
+  const isTimeFixed =
+    keysAreDistinct || key.length === 0 || key.includes(retention?.timeColumns[0] ?? "");
+  const mapper = new BatchMapper(written, key, spec, reader, isTimeFixed ? retention : null);
   return { table, written, key, mapper, writing: { key, guard, keysAreDistinct }, retention };
 }
 

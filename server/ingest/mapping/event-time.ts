@@ -39,28 +39,43 @@ export interface TimeCandidate {
 
 const PREFERRED_NAME = /^(ts|time|timestamp|event_?time|event_?ts)(_as_time)?$/;
 
-/** The time column that nearly every sampled row has a plausible value for; a usual name wins. */
+const NOT_AN_EVENT = /birth|dob|expir/;
+/** More, and the sample alone would make a great many partitions. */
+const MOST_MONTHS = 36;
+const SIMILAR_AGE_MS = 30 * DAY_MS;
+
+/** A time that nearly every sampled row has: one with a usual name, else the first of the most recent. */
 export function chooseEventTime(
   candidates: TimeCandidate[],
   documents: JsonObject[],
 ): string | null {
   const now = Date.now();
-  const usable = candidates.filter(({ field, type }) => {
-    if (type.kind !== "time") return false;
-    const cast = compileCast(type);
-    const values = documents
-      .map((document) => document[field] ?? null)
-      .filter((value) => value !== null);
-    const plausible = values.filter((value) => {
-      try {
-        return isPlausible(millisecondsOf(cast(value) as Instant), now);
-      } catch (thrown) {
-        if (thrown instanceof Misfit) return false;
-        throw thrown;
-      }
-    });
+  const usable = candidates.flatMap(({ name, field, type }) => {
+    if (type.kind !== "time" || NOT_AN_EVENT.test(name)) return [];
+    const times = timesIn(documents, field, type).sort((a, b) => a - b);
     // One implausible time in the sample would be a dead letter, though the column could hold it.
-    return plausible.length === values.length && values.length >= 0.8 * documents.length;
+    if (times.length < 0.8 * documents.length || !times.every((ms) => isPlausible(ms, now)))
+      return [];
+    if (new Set(times.map((ms) => new Date(ms).toISOString().slice(0, 7))).size > MOST_MONTHS)
+      return [];
+    return { name, ageMs: Math.abs(now - (times[times.length >> 1] ?? 0)) };
   });
-  return (usable.find(({ name }) => PREFERRED_NAME.test(name)) ?? usable[0])?.name ?? null;
+  const leastAgeMs = Math.min(...usable.map(({ ageMs }) => ageMs));
+  const chosen =
+    usable.find(({ name }) => PREFERRED_NAME.test(name)) ??
+    usable.find(({ ageMs }) => ageMs <= leastAgeMs + SIMILAR_AGE_MS);
+  return chosen?.name ?? null;
+}
+
+/** NaN for a value that is no time. */
+function timesIn(documents: JsonObject[], field: string, type: ValueType): number[] {
+  const cast = compileCast(type);
+  return documents.flatMap(({ [field]: value = null }) => {
+    try {
+      return value === null ? [] : millisecondsOf(cast(value) as Instant);
+    } catch (thrown) {
+      if (thrown instanceof Misfit) return Number.NaN;
+      throw thrown;
+    }
+  });
 }

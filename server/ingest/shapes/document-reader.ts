@@ -1,10 +1,10 @@
-import type { JobSource } from "@/lib/schemas/job-source";
+import type { JobSource, Transform } from "@/lib/schemas/job-source";
 import type { JobSpec } from "@/lib/schemas/job-spec";
 import { isJsonObject, type Json, type JsonObject, stringifyJson } from "@/lib/values/json";
 import { abbreviate } from "@/lib/values/misfit";
 import { BadRecord } from "@/server/formats/bad-record";
 import { isConnectEnvelope, unwrapConnect } from "@/server/formats/connect";
-import { parseCsv } from "@/server/formats/csv";
+import { isReordering, namesIn, parseCsv } from "@/server/formats/csv";
 import { decodeJson } from "@/server/formats/json";
 import { decodeText } from "@/server/formats/text";
 import type { KafkaRecord } from "@/server/kafka/types";
@@ -17,6 +17,8 @@ export type Documents = JsonObject | JsonObject[];
 /** Turns a record into the objects that become rows: decode, unwrap, explode, add, transform. */
 export class DocumentReader {
   private readonly explodePath: string[] | undefined;
+  /** A key goes through the same changes as its row's fields did. */
+  private readonly keySteps: TransformStep[];
   private readonly isPlain: boolean;
   /** An expression tells 48 from 48.0. */
   private readonly needsLiterals: boolean;
@@ -25,22 +27,18 @@ export class DocumentReader {
     source,
     transforms = [],
   }: Pick<JobSpec, "source" | "transforms">): Promise<DocumentReader> {
-    const renames = transforms.filter((transform) => "rename" in transform);
-    return new DocumentReader(
-      source,
-      await compileTransforms(transforms),
-      await compileTransforms(renames),
-    );
+    return new DocumentReader(source, transforms, await compileTransforms(transforms));
   }
 
   private constructor(
     private readonly source: JobSource,
+    transforms: Transform[],
     private readonly steps: TransformStep[],
-    private readonly renames: TransformStep[],
   ) {
     this.explodePath = source.explode?.split(".");
     this.isPlain = !source.explode && !source.fields?.length && steps.length === 0;
-    this.needsLiterals = steps.length > renames.length;
+    this.needsLiterals = transforms.some((transform) => !("rename" in transform));
+    this.keySteps = steps.filter((_, index) => !("filter" in (transforms[index] ?? {})));
   }
 
   /** Null for a tombstone. Throws a `BadRecord`. */
@@ -69,8 +67,8 @@ export class DocumentReader {
       throw new BadRecord("The tombstone has no key, so it names no row to delete.");
     const fields = isJsonObject(key) ? key : {};
     for (const [name, value] of this.extraFields(record)) setField(fields, name, value);
-    for (const rename of this.renames) rename(fields);
     if (!isJsonObject(key) && soleField !== undefined) setField(fields, soleField, key);
+    for (const step of this.keySteps) step(fields);
     return fields;
   }
 
@@ -94,17 +92,20 @@ export class DocumentReader {
   private decodeCsv(text: string, literally: boolean): Documents {
     const { delimiter = ",", columns = [] } = this.source.csv ?? {};
     const documents: JsonObject[] = [];
-    for (const cells of parseCsv(text, delimiter, literally)) {
+    const lines = /\S/.test(text) ? parseCsv(text, delimiter, literally) : [];
+    let order = columns;
+    for (const cells of lines) {
       if (cells.length !== columns.length) {
         const reason = `The line has ${cells.length} fields, where the header has ${columns.length}.`;
         throw new BadRecord(reason, null, "Wrong number of fields");
       }
-      const isHeader = cells.every(
-        (cell, index) => typeof cell === "string" && cell.trim() === columns[index],
-      );
-      if (isHeader) continue;
+      if (isReordering(cells, columns)) {
+        order = namesIn(cells);
+        if (lines.length === 1 && order.join() !== columns.join()) throw headerChanged(order);
+        continue;
+      }
       const document = {};
-      for (const [index, name] of columns.entries()) setField(document, name, cells[index] ?? null);
+      for (const [index, name] of order.entries()) setField(document, name, cells[index] ?? null);
       documents.push(document);
     }
     return documents.length === 1 ? (documents[0] ?? []) : documents;
@@ -145,4 +146,12 @@ function addField(document: JsonObject, name: string, value: Json): void {
     );
   }
   setField(document, name, value);
+}
+
+function headerChanged(order: string[]): BadRecord {
+  return new BadRecord(
+    `This header has the fields in another order (${order.join(", ")}), but later records are still read by position. Change source.csv.columns, and reload from here.`,
+    null,
+    "Header changed",
+  );
 }

@@ -1,7 +1,9 @@
+import { kindOf } from "@/lib/errors";
 import { describeTopics } from "@/server/kafka/admin";
 import type { Cluster } from "@/server/kafka/cluster";
 import { partitionKey } from "@/server/kafka/protocol/by-topic";
-import { readRanges } from "@/server/kafka/read-range";
+import { readRange } from "@/server/kafka/read-range";
+import { Reader } from "@/server/kafka/reader";
 import type { KafkaRecord, TopicPartition } from "@/server/kafka/types";
 import { partitionsOf, requireOffsets } from "@/server/runtime/positions";
 
@@ -42,19 +44,44 @@ export async function sampleTopics(cluster: Cluster, topics: string[]): Promise<
       { topic, partition, records: [] as KafkaRecord[] },
     ]),
   );
+  const bytesPerEnd = MAX_SAMPLE_BYTES / 2 / partitions.length;
   for (const ranges of [heads, tails]) {
-    let bytes = 0;
-    for await (const read of readRanges(
-      cluster,
-      ranges.filter(({ from, to }) => from < to),
-    )) {
-      if ("error" in read && read.error.kind !== "too-large") throw read.error;
-      for (const record of "records" in read ? read.records : []) {
-        samples.get(partitionKey(read))?.records.push(record);
-        bytes += record.value?.length ?? 0;
-      }
-      if (bytes > MAX_SAMPLE_BYTES / 2) break;
-    }
+    for (const { place, records } of await readShares(cluster, ranges, bytesPerEnd))
+      samples.get(place)?.records.push(...records);
   }
   return [...samples.values()];
+}
+
+/** The start of each range: up to `share` bytes of it, and at least one record. */
+async function readShares(
+  cluster: Cluster,
+  ranges: Parameters<typeof readRange>[1][],
+  share: number,
+) {
+  const reader = new Reader(cluster);
+  const readShare = async (range: (typeof ranges)[number]) => {
+    const records: KafkaRecord[] = [];
+    let bytes = 0;
+    try {
+      for await (const part of readRange(reader, range)) {
+        for (const record of part) {
+          if (bytes >= share) return records;
+          bytes += record.value?.length ?? 0;
+          records.push(record);
+        }
+      }
+    } catch (error) {
+      if (kindOf(error) !== "too-large") throw error;
+    }
+    return records;
+  };
+  try {
+    return await Promise.all(
+      ranges
+        .filter(({ from, to }) => from < to)
+        .map(async (range) => ({ place: partitionKey(range), records: await readShare(range) })),
+    );
+  } finally {
+    reader.close();
+  }
 }
