@@ -102,16 +102,19 @@ export function declaredKeyOf(key: string): string {
 function castToObject(type: ObjectType, onUndeclared: () => void): Cast {
   const casts = new Map<string, Cast>();
   for (const [key, fieldType] of type.fields) casts.set(key, compileCast(fieldType, onUndeclared));
+  // An object without a prototype takes any key, but is much slower to fill and to write out.
+  const mayHoldProto = type.open || casts.has("__proto__");
 
   return (value) => {
     if (!isJsonObject(value)) throw new Misfit(value, "is not an object");
-    const result: Record<string, Value> = Object.create(null);
+    const result: Record<string, Value> = mayHoldProto ? Object.create(null) : {};
     for (const key in value) {
       const name = type.open || casts.has(key) ? key : declaredKeyOf(key);
       const cast = casts.get(name) ?? (type.open ? keepUndeclared : undefined);
       const child = value[key] ?? null;
       try {
-        if (name in result) throw new Misfit(child, `would share the name "${name}" with another`);
+        if (Object.hasOwn(result, name))
+          throw new Misfit(child, `would share the name "${name}" with another`);
         if (cast) result[name] = child === null ? null : cast(child);
         else if (child !== null) onUndeclared();
       } catch (thrown) {

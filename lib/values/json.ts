@@ -49,15 +49,30 @@ export function parseJsonLiterally(text: string): Json {
 }
 
 export function stringifyJson(value: Value): string {
+  return isOrdinary(value) ? JSON.stringify(value) : spell(value);
+}
+
+/** Whether `JSON.stringify`, which is several times faster than `spell`, writes the same. */
+function isOrdinary(value: Value | undefined): boolean {
+  if (typeof value === "number")
+    return Math.abs(value) <= Number.MAX_SAFE_INTEGER && !Object.is(value, -0);
+  if (typeof value !== "object" || value === null) return typeof value !== "bigint";
+  if (value instanceof ExactNumber) return false;
+  if (Array.isArray(value)) return value.every(isOrdinary);
+  for (const key in value) if (!isOrdinary(value[key])) return false;
+  return true;
+}
+
+function spell(value: Value): string {
   if (typeof value === "number") return numberLiteral(value);
   if (typeof value === "bigint") return String(value);
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
   if (value instanceof ExactNumber) return value.literal;
-  if (Array.isArray(value)) return `[${value.map(stringifyJson).join(",")}]`;
+  if (Array.isArray(value)) return `[${value.map(spell).join(",")}]`;
 
   let members = "";
   for (const key in value) {
-    members += `${members && ","}${JSON.stringify(key)}:${stringifyJson(value[key] ?? null)}`;
+    members += `${members && ","}${JSON.stringify(key)}:${spell(value[key] ?? null)}`;
   }
   return `{${members}}`;
 }

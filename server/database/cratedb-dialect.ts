@@ -33,6 +33,15 @@ export const cratedb: Dialect = {
     });
     return `SET ${assignments.join(", ")}`;
   },
+  // CrateDB looks up every operator again for every row, which makes the above ten times slower than
+  // a plain update. Here the condition stands once, and a division by zero drops the row.
+  updateOrDropSql(columns, condition, integerColumn) {
+    const assignments = columns.map((name) => {
+      const divisor = name === integerColumn ? ` / IF(${condition}, 1::BIGINT, 0::BIGINT)` : "";
+      return `${quote(name)} = excluded.${quote(name)}${divisor}`;
+    });
+    return `SET ${assignments.join(", ")}`;
+  },
   storedColumnSql: quote,
   storedRowAlias: "",
 };

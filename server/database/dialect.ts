@@ -28,6 +28,8 @@ export interface Dialect {
   textTransport(column: Column): TextTransport;
   /** What follows DO UPDATE: set `columns`, but only where `condition` holds. */
   updateSql(columns: string[], condition: string | null): string;
+  /** A faster `updateSql`, under which a row that fails the condition is dropped and not counted. */
+  updateOrDropSql?(columns: string[], condition: string, integerColumn: string): string;
   /** How DO UPDATE refers to a column of the row that is already there. */
   storedColumnSql(column: string): string;
   /** Follows the table in an INSERT, where that row needs a name. */

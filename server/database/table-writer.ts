@@ -68,7 +68,7 @@ export class TableWriter {
     const { writesAtomically } = this.dialect;
     if (newest.length === 0 || !(writesAtomically || upsert.updatesOnConflict)) return null;
     return {
-      send: this.sender(upsert.manyRowsSql, upsert.parametersFor(newest), newest.length),
+      send: this.sender(upsert.quickSql, upsert.parametersFor(newest), newest.length),
       newest,
     };
   }

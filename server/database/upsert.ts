@@ -3,11 +3,14 @@ import type { Dialect } from "./dialect";
 import { quote, quoteTable } from "./identifiers";
 import type { Row, Table } from "./table";
 
-/** SQL that is true when the incoming row may replace the stored one. */
-export type Guard = (
-  stored: (column: string) => string,
-  incoming: (column: string) => string,
-) => string;
+type ColumnSql = (column: string) => string;
+
+export interface Guard {
+  /** SQL that is true when the incoming row may replace the stored one. */
+  condition(stored: ColumnSql, incoming: ColumnSql): string;
+  /** One of the columns that it reads, which holds an integer in every incoming row. */
+  integerColumn: string;
+}
 
 export interface UpsertOptions {
   /** The columns on which rows conflict; none for a plain insert. */
@@ -21,6 +24,8 @@ export interface UpsertOptions {
 export class Upsert {
   /** Any number of rows, from one array per column. */
   readonly manyRowsSql: string;
+  /** The same, but free to drop a row that the guard holds back; so only a full count proves anything. */
+  readonly quickSql: string;
   /** Exactly one row. Only in this form does CrateDB say what is wrong with it. */
   readonly oneRowSql: string;
   /** Every row that conflicts counts as written, so writing it again is harmless and shows. */
@@ -48,18 +53,24 @@ export class Upsert {
     const assigned = names.filter((name) => !fixed.has(name));
     this.updatesOnConflict = key.length > 0 && assigned.length > 0 && !keepExisting;
 
-    const condition = guard?.(dialect.storedColumnSql, (name) => `excluded.${quote(name)}`) ?? null;
-    const action = this.updatesOnConflict
-      ? `UPDATE ${dialect.updateSql(assigned, condition)}`
-      : "NOTHING";
-    const onConflict =
-      key.length > 0 ? ` ON CONFLICT (${key.map(quote).join(", ")}) DO ${action}` : "";
+    const condition =
+      guard?.condition(dialect.storedColumnSql, (name) => `excluded.${quote(name)}`) ?? null;
+    const onConflictWith = (update: string) =>
+      key.length > 0
+        ? ` ON CONFLICT (${key.map(quote).join(", ")}) DO ${this.updatesOnConflict ? `UPDATE ${update}` : "NOTHING"}`
+        : "";
+    const onConflict = onConflictWith(dialect.updateSql(assigned, condition));
     const insert = `INSERT INTO ${quoteTable(table)}${dialect.storedRowAlias} (${names.map(quote).join(", ")})`;
 
     const arrays = written.map(({ transport }, n) => `$${n + 1}::${transport.elementType}[]`);
     const aliases = written.map((_, n) => `c${n}`);
     const selected = written.map(({ transport }, n) => transport.convert(`c${n}`));
-    this.manyRowsSql = `${insert} (SELECT ${selected.join(", ")} FROM UNNEST(${arrays.join(", ")}) AS u(${aliases.join(", ")}))${onConflict}`;
+    const insertMany = `${insert} (SELECT ${selected.join(", ")} FROM UNNEST(${arrays.join(", ")}) AS u(${aliases.join(", ")}))`;
+    this.manyRowsSql = insertMany + onConflict;
+    const tripwire = assigned.find((name) => name === guard?.integerColumn);
+    const quickUpdate =
+      condition && tripwire && dialect.updateOrDropSql?.(assigned, condition, tripwire);
+    this.quickSql = quickUpdate ? insertMany + onConflictWith(quickUpdate) : this.manyRowsSql;
 
     // DO NOTHING would count a present row and a refused one alike; a duplicate's error tells them apart.
     const firsts = written.map(({ transport }, n) => transport.convert(`((${arrays[n]})[1])`));

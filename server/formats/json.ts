@@ -19,9 +19,12 @@ export function decodeJson(text: string, literally: boolean, part = "value"): Js
       "Not JSON",
     );
   }
-  if (text.length > 2 * MAX_JSON_DEPTH && isDeeperThan(value, MAX_JSON_DEPTH)) throw tooDeep(part);
+  if (mayBeDeep(text) && isDeeperThan(value, MAX_JSON_DEPTH)) throw tooDeep(part);
   return value;
 }
+
+const mayBeDeep = (text: string) =>
+  text.length > 2 * MAX_JSON_DEPTH && (text.includes("[") || text.includes("{", 1));
 
 const tooDeep = (part: string) =>
   new BadRecord(

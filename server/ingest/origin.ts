@@ -55,7 +55,9 @@ export function misdeclaredOriginColumn(table: Table): string | undefined {
  * Nothing can stop a late write from a frozen worker, so a row replaces another only when it is
  * not older: by generation, then by offset within a partition and by record time across them.
  */
-export const notOlder: Guard = (stored, incoming) => {
+export const notOlder: Guard = { condition: notOlderSql, integerColumn: ORIGIN.offset };
+
+function notOlderSql(stored: (column: string) => string, incoming: typeof stored): string {
   const is = (column: string, operator: string) =>
     `${incoming(column)} ${operator} ${stored(column)}`;
   return `(CASE
@@ -65,4 +67,4 @@ export const notOlder: Guard = (stored, incoming) => {
     WHEN ${is(ORIGIN.timestamp, "<>")} THEN ${is(ORIGIN.timestamp, ">")}
     WHEN ${is(ORIGIN.topic, "<>")} THEN ${is(ORIGIN.topic, ">")}
     ELSE ${is(ORIGIN.partition, ">")} END)`.replace(/\s+/g, " ");
-};
+}
