@@ -16,10 +16,10 @@ const OWN_HEADERS = [REASON, FIELD, PROBLEM, KEY, TIMESTAMP, IS_TOMBSTONE];
 
 /** Keyed by origin, so that a replay shows once. The value is the original, byte for byte. */
 export function deadLetterRecord(job: string, letter: SetAside): NewRecord {
-  const { topic, generation, partition, record, reason, field, problem } = letter;
+  const { record, reason, field, problem } = letter;
   return {
     topic: deadLetterTopicOfJob(job),
-    key: Buffer.from(`${topic}/${generation}/${partition}/${record.offset}`),
+    key: keyOf(letter, record.offset),
     // Compaction would take a null value for the order to forget this dead letter.
     value: record.value ?? Buffer.alloc(0),
     headers: [
@@ -34,9 +34,15 @@ export function deadLetterRecord(job: string, letter: SetAside): NewRecord {
   };
 }
 
-/** Clears the dead letter with this key. */
-export function clearedDeadLetter(job: string, key: Buffer | null): NewRecord {
-  return { topic: deadLetterTopicOfJob(job), key, value: null };
+/** Clears the dead letter of the record at this offset. */
+export function clearedDeadLetter(job: string, source: LetterSource, offset: number): NewRecord {
+  return { topic: deadLetterTopicOfJob(job), key: keyOf(source, offset), value: null };
+}
+
+type LetterSource = Pick<SetAside, "topic" | "generation" | "partition">;
+
+function keyOf({ topic, generation, partition }: LetterSource, offset: number): Buffer {
+  return Buffer.from(`${topic}/${generation}/${partition}/${offset}`);
 }
 
 export interface StoredDeadLetter {

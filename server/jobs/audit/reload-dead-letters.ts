@@ -1,7 +1,10 @@
 import { indexDeadLetters } from "@/server/jobs/repair/index-dead-letters";
-import { tombstoneFor } from "@/server/jobs/repair/tombstone";
 import { Producer } from "@/server/kafka/producer";
-import { deadLetterRecord, ensureDeadLetterTopic } from "@/server/runtime/dead-letters";
+import {
+  clearedDeadLetter,
+  deadLetterRecord,
+  ensureDeadLetterTopic,
+} from "@/server/runtime/dead-letters";
 import type { SetAside } from "@/server/runtime/program";
 import { RedriveStore } from "@/server/store/redrive-store";
 import type { Audit, Expectation } from "./audit";
@@ -48,7 +51,7 @@ export async function updateDeadLetters(
   await ensureDeadLetterTopic(context.cluster, name);
   await new Producer(context.cluster).send([
     ...failures.map((failure) => deadLetterRecord(name, failure)),
-    ...cured.map(({ source, record }) => tombstoneFor(name, source, record)),
+    ...cured.map(({ source, record }) => clearedDeadLetter(name, source, record.offset)),
   ]);
 
   // The workers counted these as something else, so a later redrive must not count them again.

@@ -6,13 +6,12 @@ import { Producer } from "@/server/kafka/producer";
 import { partitionKey } from "@/server/kafka/protocol/by-topic";
 import type { CommittedOffset, NewRecord } from "@/server/kafka/types";
 import { byPartition, totalCounts } from "@/server/runtime/checkpoint";
-import { deadLetterRecord } from "@/server/runtime/dead-letters";
+import { clearedDeadLetter, deadLetterRecord } from "@/server/runtime/dead-letters";
 import { RedriveStore } from "@/server/store/redrive-store";
 import { bySource, type Letter, type LetterBatch } from "./fetch-letters";
 import { atMost, recordsIn } from "./ledger";
 import { generationIn } from "./read-position";
 import { protectionOf, STORED_ROWS_STAY } from "./table-protection";
-import { tombstoneFor } from "./tombstone";
 
 export type Tally = Omit<RedriveProgress, "type" | "total" | "message">;
 
@@ -105,7 +104,7 @@ export class Redriver {
     this.tally.skipped += counts.skipped;
     this.tally.deadLetters += failures.size;
     return [
-      ...cleared.map(({ record }) => tombstoneFor(this.job, source, record)),
+      ...cleared.map(({ record }) => clearedDeadLetter(this.job, source, record.offset)),
       ...reworded.map(({ failure }) => deadLetterRecord(this.job, failure)),
     ];
   }
