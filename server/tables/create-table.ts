@@ -1,4 +1,4 @@
-import { WeirError } from "@/lib/errors";
+import { messageOf, WeirError } from "@/lib/errors";
 import type { TableSummary } from "@/lib/schemas/tables";
 import type { Database } from "@/server/database/database";
 import { listTables } from "@/server/database/list-tables";
@@ -15,7 +15,17 @@ export async function createTable(database: Database, ddl: string): Promise<Tabl
       "This is not a CREATE TABLE statement. Run other statements on the SQL page.",
     );
   }
-  await runStatement(database, { sql: ddl, maxRows: 1, readOnly: false });
+  await runStatement(database, { sql: ddl, maxRows: 1, readOnly: false }).catch(
+    (error: unknown) => {
+      // The usual slip when the key of a proposed table is edited by hand.
+      const column = /non primary key column '(.+?)' in PARTITIONED BY/.exec(messageOf(error))?.[1];
+      if (column === undefined) throw error;
+      throw new WeirError(
+        "invalid",
+        `A partitioned table's key must include \`${column}\`. Add it to PRIMARY KEY, or turn partitions off.`,
+      );
+    },
+  );
 
   const schema = created.schema ?? (await database.server()).defaultSchema;
   const name = displayName({ schema, name: created.name });
