@@ -24,23 +24,34 @@ export function useUrlText(name: string): [string, (text: string) => void] {
   const inUrl = useSearchParams().get(name) ?? "";
   const [text, setText] = useState(inUrl);
   const written = useRef(inUrl);
-  const timer = useRef<number>(undefined);
+  /** Aborting it drops the write that is waiting. */
+  const waiting = useRef<AbortController>(undefined);
 
   // Follows links and the Back button, but not the echo of what was typed.
   useEffect(() => {
     if (inUrl !== written.current) setText(inUrl);
     written.current = inUrl;
   }, [inUrl]);
-  useEffect(() => () => window.clearTimeout(timer.current), []);
+  useEffect(() => () => waiting.current?.abort(), []);
 
   function change(typed: string) {
     setText(typed);
-    window.clearTimeout(timer.current);
-    timer.current = window.setTimeout(() => {
+    waiting.current?.abort();
+    const wait = new AbortController();
+    waiting.current = wait;
+
+    const write = () => {
+      if (wait.signal.aborted) return;
+      wait.abort();
       const fits = new URLSearchParams({ typed }).toString().length <= LONGEST_ENCODED_TEXT;
       written.current = fits ? typed : "";
       changeUrl({ [name]: written.current || null });
-    }, WRITE_AFTER_MS);
+    };
+    window.setTimeout(write, WRITE_AFTER_MS);
+    // At once before anything that may leave the page: a later write would cancel the navigation.
+    for (const event of ["click", "submit"]) {
+      window.addEventListener(event, write, { capture: true, signal: wait.signal });
+    }
   }
 
   return [text, change];
