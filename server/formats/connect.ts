@@ -6,8 +6,7 @@ import {
   type Json,
   type JsonObject,
 } from "@/lib/values/json";
-
-const DAY_MS = 86_400_000;
+import { DAY_MS } from "@/lib/values/time";
 
 /** What Kafka Connect's JsonConverter writes when `schemas.enable` is on. */
 export function isConnectEnvelope(value: Json): value is JsonObject {

@@ -1,4 +1,5 @@
 import { WeirError } from "@/lib/errors";
+import { Turns } from "@/server/turns";
 import type { Cluster } from "./cluster";
 import { asWeirError, Code, check, closedError, hasCode } from "./errors";
 import { InitProducerId } from "./protocol/transaction-requests";
@@ -7,7 +8,6 @@ import { retry } from "./retry";
 import type { NewRecord, PartitionOffset } from "./types";
 import { BatchWriter } from "./writing/batch-writer";
 import { type Parcel, Partitioner } from "./writing/partitioner";
-import { Turns } from "./writing/turns";
 
 export type { Compression } from "./records/compression";
 

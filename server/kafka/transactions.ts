@@ -1,3 +1,4 @@
+import { Turns } from "@/server/turns";
 import { type Cluster, subjectOf } from "./cluster";
 import { Code, check, closedError, hasCode, isAboutTopic, KafkaError, leaderError } from "./errors";
 import { checkOffsets, offsetsByTopic } from "./groups";
@@ -12,7 +13,6 @@ import {
 import type { CommittedOffset, MemberIdentity, NewRecord, TopicPartition } from "./types";
 import { BatchWriter } from "./writing/batch-writer";
 import { Partitioner } from "./writing/partitioner";
-import { Turns } from "./writing/turns";
 
 export interface TransactionWork {
   records: NewRecord[];

@@ -1,10 +1,10 @@
+import { DAY_MS } from "@/lib/values/time";
 import { type Datum, misfit, Timestamp } from "./datum";
 import { parseTimestamp } from "./expect";
 import { remembering } from "./patterns";
 
 const EARLIEST_MICROS = -62_135_596_800_000_000n;
 const LATEST_MICROS = 253_402_300_799_999_999n;
-const DAY_MS = 86_400_000;
 
 export function timestampAt(micros: bigint, from: Datum): Timestamp {
   if (micros >= EARLIEST_MICROS && micros <= LATEST_MICROS) return new Timestamp(micros);

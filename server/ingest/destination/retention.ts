@@ -1,10 +1,10 @@
 import { WeirError } from "@/lib/errors";
 import type { JobSpec } from "@/lib/schemas/job-spec";
+import { DAY_MS } from "@/lib/values/time";
 import type { Database } from "@/server/database/database";
 import { quote, quoteTable } from "@/server/database/identifiers";
 import { displayName, type Table } from "@/server/database/table";
 import {
-  DAY_MS,
   INTERVALS,
   type Interval,
   partitionColumnOf,

@@ -12,6 +12,7 @@ import { inferColumns } from "@/server/ingest/mapping/infer-columns";
 import type { DocumentReader } from "@/server/ingest/shapes/document-reader";
 import { type Survey, survey } from "@/server/ingest/shapes/survey";
 import type { KafkaRecord } from "@/server/kafka/types";
+import { Turns } from "@/server/turns";
 import { defineTable, keyedPart } from "./define-table";
 import { behindView, ensureLiveView } from "./live-view";
 import { settleColumns } from "./settle-spec";
@@ -48,7 +49,7 @@ export function tableGone({ id, database }: Place): WeirError {
 export class TableDestination {
   private version: TableVersion | null = null;
   private readAt = -Infinity;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
 
   constructor(
     private readonly place: Place,
@@ -63,13 +64,13 @@ export class TableDestination {
     const isFresh = () => this.version && performance.now() - this.readAt < CATALOG_MAX_AGE_MS;
     return isFresh()
       ? this.version
-      : this.inTurn(async () => (isFresh() ? this.version : this.reread()));
+      : this.turns.run(async () => (isFresh() ? this.version : this.reread()));
   }
 
   /** Creates a missing table from the sample, and notes which field fills which column. */
   async settle(sample: Survey): Promise<TableVersion | null> {
     const { database, dialect, id } = this.place;
-    return this.inTurn(async () => {
+    return this.turns.run(async () => {
       if (!this.version && !(await findTable(this.place))) {
         if (keyedPart(sample, this.spec.destination).documents.length === 0) return null;
         const table = defineTable(idToCreate(this.place, this.spec), sample, this.spec, dialect);
@@ -85,7 +86,7 @@ export class TableDestination {
   /** Adds the columns that these records need, then reads the table as every worker will see it. */
   async addColumnsFor(records: KafkaRecord[]): Promise<TableVersion | null> {
     const sample = survey(this.reader, records, this.spec.destination.ignore);
-    return this.inTurn(async () => {
+    return this.turns.run(async () => {
       const before = await this.reread();
       const additions = before ? this.missingFrom(before.table, sample) : [];
       if (!before || additions.length === 0) return before;
@@ -149,11 +150,5 @@ export class TableDestination {
     }
     this.readAt = performance.now();
     return this.version;
-  }
-
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.queue.then(work);
-    this.queue = result.catch(() => {});
-    return result;
   }
 }

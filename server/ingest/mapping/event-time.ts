@@ -2,13 +2,13 @@ import { compileCast } from "@/lib/values/cast";
 import type { JsonObject } from "@/lib/values/json";
 import { Misfit } from "@/lib/values/misfit";
 import type { Instant } from "@/lib/values/time";
+import { DAY_MS } from "@/lib/values/time";
 import type { ValueType } from "@/lib/values/types";
 import type { Table } from "@/server/database/table";
 
 export const INTERVALS = ["day", "week", "month", "year"] as const;
 export type Interval = (typeof INTERVALS)[number];
 
-export const DAY_MS = 86_400_000;
 const EARLIEST_PLAUSIBLE_MS = Date.UTC(1990, 0, 1);
 export const PLAUSIBLE_TIMES = "between 1990 and a year from now";
 

@@ -5,10 +5,10 @@ import type { JobContext } from "@/server/jobs/job-context";
 import { describeOneTopic } from "@/server/kafka/admin";
 import { readRanges } from "@/server/kafka/read-range";
 import type { KafkaRecord } from "@/server/kafka/types";
-import { Turns } from "@/server/kafka/writing/turns";
 import { readDeadLetter } from "@/server/runtime/dead-letters";
 import { partitionsOf, requireOffsets } from "@/server/runtime/positions";
 import { DeadLetterIndex, type Sighting } from "@/server/store/dead-letter-index";
+import { Turns } from "@/server/turns";
 import { perJob } from "./per-job";
 
 const LETTER_KEY = /^([\w.-]+)\/(\d{1,9})\/(\d{1,9})\/(\d{1,15})$/;
